@@ -1,0 +1,65 @@
+"""Random inputs. Each builds its edge case for certain, and draws only the values."""
+
+import numpy as np
+
+
+def table(rng, rows, columns):
+    """Columns with their own centres and widths, none of them constant, in two decimals."""
+    X = rng.normal(rng.uniform(-6, 6, columns), rng.uniform(0.5, 3, columns), (rows, columns))
+    X[0] = X[1:].max(axis=0, initial=0) + rng.uniform(0.5, 1, columns)
+    return rng.permutation(X.round(2))
+
+
+def labels(rng, sizes, names=None):
+    """Classes of these sizes, mixed, with the last class first."""
+    y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    y = np.roll(y, -y.argmax())
+    return y if names is None else np.array(names)[y]
+
+
+def classes(rng, sizes, columns, names=None):
+    """(X, y): overlapping classes of different widths, so that models often disagree."""
+    y = labels(rng, sizes)
+    centres = rng.normal(0, 0.4, (len(sizes), columns)) + rng.uniform(1, 5, columns)
+    widths = rng.uniform(0.6, 1.6, (len(sizes), columns))
+    return rng.normal(centres[y], widths[y]), y if names is None else np.array(names)[y]
+
+
+def orders(*arrays):
+    """The arrays in Fortran order, then as views that skip every other element."""
+    yield [np.asfortranarray(array) for array in arrays]
+    yield [np.repeat(array, 2, axis=-1)[..., ::2] for array in arrays]
+
+
+def tallies(votes, weights=1.0):
+    """(rows, largest label + 1): the weight that each label gets in each row."""
+    is_for = votes[:, :, None] == np.arange(votes.max() + 1)
+    return (is_for * np.broadcast_to(weights, votes.shape)[:, :, None]).sum(axis=1)
+
+
+def is_tied(votes):
+    counts = tallies(votes)
+    return (counts == counts.max(axis=1, keepdims=True)).sum(axis=1) > 1
+
+
+def votes(rng, rows, k, n_classes, tied):
+    """Rows of labels, all of them tied or none."""
+    found = np.zeros((0, k), int)
+    while len(found) < rows:
+        drawn = rng.integers(0, n_classes, (4 * rows, k))
+        found = np.vstack([found, drawn[is_tied(drawn) == tied]])
+    return found[:rows]
+
+
+def distances(X_train, X_test):
+    return np.sqrt(((X_test[:, None] - X_train) ** 2).sum(axis=2))
+
+
+def clear_queries(X_train, X_test, k, y_train=None, tied=False):
+    """The queries whose k nearest are beyond doubt, and whose votes are all tied or none."""
+    dists = distances(X_train, X_test)
+    ranked = np.sort(dists, axis=1)
+    keep = ranked[:, k] - ranked[:, k - 1] > 1e-4 if k < len(X_train) else ranked[:, 0] >= 0
+    if y_train is not None:
+        keep &= is_tied(y_train[np.argsort(dists, axis=1)[:, :k]]) == tied
+    return X_test[keep]

@@ -1,0 +1,78 @@
+"""Mistakes in choosing neighbours, for exercises that take (X_train, y_train, X_test, k).
+
+A suite puts in `facts["combine"]` what turns the neighbours' targets into the result.
+"""
+
+import numpy as np
+
+from hidden import draw
+from iriskit.suite import mistake
+
+
+def _from(call, dists, columns):
+    return call.gave(call.facts["combine"](call.args[1][np.argsort(dists, axis=1)[:, columns]]))
+
+
+@mistake
+def farthest(call, X_train, y_train, X_test, k):
+    """The k farthest rows are used, not the k nearest."""
+    return _from(call, -draw.distances(X_train, X_test), np.s_[:k])
+
+
+@mistake
+def nearest_skipped(call, X_train, y_train, X_test, k):
+    """The nearest row is left out. Slices start at 0, and a distance of 0 counts too."""
+    dists = draw.distances(X_train, X_test)
+    return _from(call, dists, np.s_[1 : k + 1]) or _from(call, np.where(dists, dists, np.inf), np.s_[:k])
+
+
+@mistake
+def wrong_k(call, X_train, y_train, X_test, k):
+    """The number of neighbours is not k, but {}."""
+    dists = draw.distances(X_train, X_test)
+    guesses = {"k + 1": k + 1, "k - 1": max(k - 1, 1), "k made odd": k | 1, "fixed at 3": 3}
+    guesses["fixed at 5"] = 5
+    calls = [other for other in call.history if "combine" in other.facts]
+    for words, size in guesses.items():
+        shift = size - k if words.startswith("k ") else None
+        if _from(call, dists, np.s_[:size]) and all(_fits(o, words, shift, size) for o in calls):
+            return words
+    return False
+
+
+def _fits(call, words, shift, size):
+    X_train, _, X_test, k = call.args
+    size = k | 1 if "odd" in words else size if shift is None else max(k + shift, 1)
+    return _from(call, draw.distances(X_train, X_test), np.s_[:size]) is not False
+
+
+@mistake
+def scaled_inside(call, X_train, y_train, X_test, k):
+    """The features are scaled first. Use them as they are."""
+    both = np.vstack([X_train, X_test])
+    pairs = [(X_train / s, X_test / s) for X in (X_train, both) for s in (X.std(0), np.ptp(X, 0))]
+    pairs.append([(X - X.mean(0)) / X.std(0) for X in (X_train, X_test)])
+    return any(_from(call, draw.distances(*pair), np.s_[:k]) for pair in pairs)
+
+
+@mistake
+def other_distance(call, X_train, y_train, X_test, k):
+    """The neighbours are chosen by another measure than Euclidean distance, such as the sum of
+    absolute differences."""
+    gaps = X_test[:, None] - X_train
+    measures = (abs(gaps).sum(2), abs(gaps).max(2), abs(gaps.sum(2)), -X_test @ X_train.T)
+    return any(_from(call, dists, np.s_[:k]) for dists in measures)
+
+
+@mistake
+def sets_swapped(call, X_train, y_train, X_test, k):
+    """There is one result for each training row. The two sets are swapped, or the distances are
+    transposed."""
+    return call.actual.shape == (len(X_train),) if len(X_train) != len(X_test) else None
+
+
+@mistake
+def own_row_missed(call, X_train, y_train, X_test, k):
+    """A test row that equals a training row does not find it: rounding made a square slightly
+    negative, and its root is NaN."""
+    return (call.warned("in sqrt") and call.has_failed) or None

@@ -1,0 +1,25 @@
+import numpy as np
+
+
+def scene(rng):
+    """Scores in 64ths, so that sums are exact. Only the best two are within 4 of the best."""
+    ks = np.sort(rng.permutation(40)[:7]) + 8
+    return ks, (np.array([5, 15, 19, 14, 16, 22, 20]) + rng.integers(0, 9)) / 64
+
+
+def test_values(answer, rng):
+    for tolerance in (0.5, 3.5, 7.5, 30):
+        answer.agrees(*scene(rng), tolerance / 64)
+    answer.agrees(np.array([4]), np.array([0.5]), 0.01)
+
+
+def test_order(answer, rng):
+    ks, scores = scene(rng)
+    for order in ([6, 0, 5, 3, 2, 1, 4], [5, 6, 1, 4, 0, 2, 3]):
+        answer.agrees(ks[order], scores[order], 3.5 / 64)
+
+
+def test_boundary(answer, rng):
+    ks, scores = scene(rng)
+    for tolerance in (0.0, 3 / 64, 3 / 64 - 1e-4):
+        answer.agrees(ks, scores, tolerance)

@@ -1,0 +1,53 @@
+import numpy as np
+
+from hidden import draw
+from iriskit.suite import mistake
+
+
+def _at(call, steps, bounds=None, k=None):
+    X, y, given_k, given_bounds, *_ = call.args
+    x_min, x_max, y_min, y_max = bounds or given_bounds
+    xs, ys = np.meshgrid(x_min + steps * (x_max - x_min), y_min + steps * (y_max - y_min))
+    dists = draw.distances(X, np.column_stack([xs.ravel(), ys.ravel()]))
+    votes = y[np.argsort(dists, axis=1)[:, : k or given_k]]
+    return call.gave(draw.tallies(votes).argmax(axis=1).reshape(xs.shape))
+
+
+def _centres(call):
+    return (np.arange(len(call.expected)) + 0.5) / len(call.expected)
+
+
+@mistake
+def edges_for_centres(call):
+    """You ask at the edges or corners of the cells. The first centre is half a cell in."""
+    n = len(call.expected)
+    return any(_at(call, steps) for steps in (np.linspace(0, 1, n), np.arange(n) / n))
+
+
+@mistake
+def bounds_misread(call, X, y, k, bounds, *_):
+    """The bounds are read in another order. They are (x_min, x_max, y_min, y_max)."""
+    orders = ([0, 2, 1, 3], [2, 3, 0, 1], [0, 1, 0, 1])
+    return any(_at(call, _centres(call), [bounds[i] for i in order]) for order in orders)
+
+
+@mistake
+def k_ignored(call):
+    """`k` is not handed on: a fixed number of neighbours votes."""
+    return any(_at(call, _centres(call), k=k) for k in (1, 3, 5))
+
+
+def scene(rng, names=None):
+    return rng.uniform([-3, 1], [5, 7], (24, 2)), draw.labels(rng, [8, 8, 8], names)
+
+
+def test_values(answer, rng):
+    answer.agrees(*scene(rng), 4, (-3.0, 5.0, 1.0, 7.0), 14)
+    answer.agrees(*scene(rng), 1, (-2.0, 4.5, 2.0, 6.0), 9)
+
+
+def test_shapes(answer, rng):
+    X, y = scene(rng, [3, 8, 20])
+    answer.agrees(X[:8], y[:8], 2, (-3.0, 5.0, 1.0, 7.0))
+    for points, labels in draw.orders(X, y):
+        answer.agrees(points, labels, 3, (0.0, 1.0, 2.0, 3.0), 1)

@@ -1,0 +1,1 @@
+from hidden.distances import *  # noqa: F403

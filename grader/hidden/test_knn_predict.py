@@ -1,0 +1,73 @@
+import numpy as np
+
+from hidden import draw
+from hidden.neighbours import *  # noqa: F403
+from iriskit.suite import mistake
+
+
+def winners(votes):
+    return draw.tallies(votes).argmax(axis=1)
+
+
+@mistake
+def weighted(call, X_train, y_train, X_test, k):
+    """Nearer neighbours get more weight. Here each of the k has one vote."""
+    dists = np.sort(draw.distances(X_train, X_test), axis=1)[:, :k]
+    return call.gave(draw.tallies(call.facts["votes"], 1 / (dists + 1e-9)).argmax(axis=1))
+
+
+def agrees(answer, X_train, y_train, X_test, k, tied=False):
+    X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:60]
+    ranking = np.argsort(draw.distances(X_train, X_test), axis=1)
+    call = answer(X_train, y_train, X_test, k)
+    call.facts.update(ranking=ranking, votes=y_train[ranking[:, :k]], combine=winners)
+    call.equals(winners(call.facts["votes"]))
+
+
+def scene(rng, sizes, columns, names=None):
+    """Labels that have nothing to do with position, so that any other neighbours show."""
+    scale = np.geomspace(1, 4, columns)
+    X_train, X_test = (rng.normal(3, scale, (n, columns)).round(2) for n in (sum(sizes), 150))
+    return X_train, draw.labels(rng, sizes, names), X_test
+
+
+def test_values(answer, rng):
+    agrees(answer, *scene(rng, [12, 11, 10], 4), 5)
+
+
+def test_values_with_other_ks(answer, rng):
+    agrees(answer, *scene(rng, [15, 16], 5), 1)
+    agrees(answer, *scene(rng, [8, 7, 8, 8], 3), 4)
+
+
+def test_values_on_iris(answer, rng, iris):
+    order = rng.permutation(150)
+    X, y = iris[0][order], iris[1][order]
+    agrees(answer, X[:45], y[:45], X[45:65] + 0.013, 7)
+
+
+def test_ties(answer, rng):
+    agrees(answer, *scene(rng, [8, 8, 8], 2), 2, tied=True)
+    agrees(answer, *scene(rng, [6, 6, 6, 6], 3), 5, tied=True)
+
+
+def test_gaps(answer, rng):
+    agrees(answer, *scene(rng, [7, 6, 8], 2, names=[3, 8, 1000]), 3)
+
+
+def test_shapes(answer, rng):
+    X_train, y_train, X_test = scene(rng, [2, 3], 1)
+    agrees(answer, X_train, y_train, X_test[:3], 5)
+    agrees(answer, X_train[:1], y_train[:1], X_test[:1], 1)
+    agrees(answer, X_train + np.arange(5)[:, None] / 1000, y_train, X_test[:20], 3)
+    X = rng.uniform(1, 9, (60, 7))
+    agrees(answer, X, np.arange(60), X.copy(), 1)
+    X_train, y_train, X_test = scene(rng, [4, 4], 3)
+    for train, labels in draw.orders(X_train, y_train):
+        agrees(answer, train, labels, X_test[:9], 3)
+
+
+def test_errors(answer, rng):
+    X_train, y_train, X_test = scene(rng, [2, 2], 2)
+    for k in (0, -1, 5):
+        answer(X_train, y_train, X_test[:6], k).raises("ValueError")

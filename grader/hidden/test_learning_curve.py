@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from hidden import draw
+from iriskit.suite import mistake
+from public.scores import scores
+
+
+def _trained_on(call, rows_for, is_scored_on_them=False):
+    X_train, y_train, X_val, y_val, sizes, k = call.args
+    X, y = np.vstack([X_train, X_val]), np.concatenate([y_train, y_val])
+    val = np.arange(len(y_train), len(y))
+    folds = [(rows, rows if is_scored_on_them else val) for rows in map(rows_for, sizes)]
+    return call.gave(call.facts["cross_validate"](X, y, folds, k, 1e-9)[call.part == "nb_scores"])
+
+
+def _of_each_class(y, part):
+    return np.concatenate([np.flatnonzero(y == label)[part] for label in np.unique(y)])
+
+
+@mistake
+def first_rows_of_table(call, X_train, y_train, *_):
+    """You take the first rows of the whole table. Take them from each class."""
+    per_size = (1, len(set(y_train)))
+    return any(_trained_on(call, lambda size, n=n: np.arange(n * size)) for n in per_size)
+
+
+@mistake
+def other_rows(call, X_train, y_train, *_):
+    """The slice of each class is not its first `size` rows, but its last, or one more or fewer."""
+    parts = (lambda n: np.s_[-n:], lambda n: np.s_[: n + 1], lambda n: np.s_[: n - 1])
+    return any(_trained_on(call, lambda n, p=p: _of_each_class(y_train, p(n))) for p in parts)
+
+
+@mistake
+def size_ignored(call, X_train, y_train, *_):
+    """The model is trained on all rows, whatever the size."""
+    return _trained_on(call, lambda size: np.arange(len(y_train)))
+
+
+@mistake
+def scored_on_training(call, X_train, y_train, *_):
+    """The model is scored on the rows that it was trained on. Score it on `X_val`."""
+    return _trained_on(call, lambda size: _of_each_class(y_train, np.s_[:size]), True)
+
+
+@mistake
+def sizes_sorted(call, X_train, y_train, X_val, y_val, sizes, k):
+    """The scores come in ascending order of size. Keep the order of `sizes`."""
+    return call.gave(call.expected[np.argsort(sizes)])
+
+
+@pytest.fixture
+def agrees(answer, reference, rng):
+    def agrees(sizes, k, names=None, scale=1.0):
+        X, y = draw.classes(rng, [40, 46, 52], 3, names)
+        is_train = np.zeros(len(y), bool)
+        is_train[_of_each_class(y, np.s_[:14])] = True
+        args = (X[is_train] * scale, y[is_train], X[~is_train] * scale, y[~is_train], sizes, k)
+        cross_validate = answer.bench.reference("cross_validate")
+        scores(answer(*args), *reference(*args), cross_validate=cross_validate)
+
+    return agrees
+
+
+def test_values(agrees):
+    agrees(np.array([3, 4, 6, 9, 12]), 4)
+
+
+def test_shapes(agrees):
+    agrees(np.array([14, 2, 7, 4, 10]), 1, [3, 8, 20], scale=1e-3)
+    agrees(np.array([2]), 6)

@@ -1,0 +1,26 @@
+import numpy as np
+
+from hidden import draw
+
+
+def test_values(answer, rng):
+    answer.agrees(draw.table(rng, 5, 3) - [20, 0, -20])
+
+
+def test_values_on_iris(answer, rng, iris):
+    answer.agrees(rng.permutation(iris[0])[:120])
+
+
+def test_constant(answer, rng):
+    X = draw.table(rng, 4, 3)
+    X[:, 1] = rng.integers(1, 9) / 2
+    answer.agrees(X)
+    answer.agrees(np.zeros((2, 2)))
+    answer.agrees(rng.integers(1, 9, (1, 3)) / 2)
+
+
+def test_shapes(answer, rng):
+    for rows, columns in [(3, 3), (5, 1), (2, 6)]:
+        answer.agrees(draw.table(rng, rows, columns))
+    for (X,) in draw.orders(draw.table(rng, 4, 3) * [1e-6, 1, 1e6]):
+        answer.agrees(X)

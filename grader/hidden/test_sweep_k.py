@@ -1,0 +1,73 @@
+from collections import Counter
+
+import numpy as np
+
+from hidden import draw
+from iriskit.suite import mistake
+
+
+def _as_if(call, neighbours, vote=lambda votes: draw.tallies(votes).argmax(axis=1)):
+    dists, y_train, y_val, ks = call.args
+    labels = y_train[np.argsort(dists, axis=1)]
+    return call.gave([np.mean(vote(neighbours(labels, k)) == y_val) for k in ks])
+
+
+@mistake
+def farthest(call):
+    """The farthest rows vote, not the nearest."""
+    return _as_if(call, lambda labels, k: labels[:, -k:])
+
+
+@mistake
+def slice_off_by_one(call):
+    """The slice of neighbours is off by one. The k nearest are columns 0 to k - 1."""
+    return any(_as_if(call, lambda labels, k, s=s: labels[:, s : k + 1]) for s in (0, 1))
+
+
+@mistake
+def one_k_for_all(call, dists, y_train, y_val, ks):
+    """Every score is that of the same k."""
+    return any(_as_if(call, lambda labels, k, n=n: labels[:, :n]) for n in (ks.max(), ks[0], 1))
+
+
+@mistake
+def last_k_as_largest(call, dists, y_train, y_val, ks):
+    """The last of `ks` is taken for the largest, but they may be in any order."""
+    return _as_if(call, lambda labels, k: labels[:, : min(k, ks[-1])])
+
+
+@mistake
+def tie_rule(call):
+    """A tied vote should go to the smallest label."""
+    rules = (
+        lambda votes: [Counter(row).most_common(1)[0][0] for row in votes.tolist()],
+        lambda votes: votes.max() - draw.tallies(votes)[:, ::-1].argmax(axis=1),
+    )
+    return any(_as_if(call, lambda labels, k: labels[:, :k], rule) for rule in rules)
+
+
+def scene(rng, n_val, sizes, names=None):
+    y_train = draw.labels(rng, sizes, names)
+    return rng.random((n_val, len(y_train))), y_train, rng.choice(y_train, n_val)
+
+
+def test_values(answer, rng):
+    answer.agrees(*scene(rng, 70, [20, 20]), np.arange(1, 16, 2))
+
+
+def test_values_long_rows(answer, rng):
+    answer.agrees(*scene(rng, 20, [500, 500]), np.array([1, 3, 5, 9, 21, 55, 101, 301]))
+
+
+def test_order(answer, rng):
+    answer.agrees(*scene(rng, 70, [20, 20]), np.array([9, 15, 1, 13, 7, 11, 9, 3]))
+
+
+def test_ties(answer, rng):
+    answer.agrees(*scene(rng, 70, [8, 8, 8]), np.arange(2, 12))
+
+
+def test_shapes(answer, rng):
+    answer.agrees(*scene(rng, 1, [2, 3]), np.array([5]))
+    for arrays in draw.orders(*scene(rng, 40, [8, 7], [4, 30])):
+        answer.agrees(*arrays, np.array([1, 3, 15]))

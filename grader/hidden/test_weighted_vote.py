@@ -1,0 +1,77 @@
+import numpy as np
+
+from hidden import draw
+from iriskit.suite import mistake
+
+
+def _with_weights(call, weights):
+    labels, dists, _ = call.args
+    return call.gave(draw.tallies(labels, weights).argmax(axis=1)) if dists.min() > 1e-3 else None
+
+
+@mistake
+def unweighted(call):
+    """Every neighbour has the same weight. Each should have 1 / d."""
+    return _with_weights(call, 1.0)
+
+
+@mistake
+def weight_is_distance(call, labels, dists, n_classes):
+    """The weight is the distance itself, so far neighbours count most. It should be 1 / d."""
+    return _with_weights(call, dists)
+
+
+@mistake
+def other_weight(call, labels, dists, n_classes):
+    """The weight falls with distance, but it is not 1 / d."""
+    weights = (dists**-2, 1 / (1 + dists), np.exp(-dists), dists**-0.5)
+    verdicts = [_with_weights(call, each) for each in weights]
+    return None if None in verdicts else any(verdicts)
+
+
+@mistake
+def repeated_indices(call, labels, dists, n_classes):
+    """Each label keeps only one of its weights. `total[labels] += w` adds once for a repeated
+    label; `np.add.at` and `np.bincount` add each time."""
+    is_last = ~np.triu(labels[:, :, None] == labels[:, None, :], 1).any(axis=2)
+    return _with_weights(call, is_last / dists)
+
+
+@mistake
+def nearest_only(call, labels, dists, n_classes):
+    """The nearest neighbour alone decides. Add up the weights of each label."""
+    return _with_weights(call, dists == dists.min(axis=1, keepdims=True))
+
+
+def scene(rng, rows, k, n_classes):
+    return rng.integers(0, n_classes, (rows, k)), rng.uniform(0.2, 4, (rows, k)), n_classes
+
+
+def test_values(answer, rng):
+    answer.agrees(*scene(rng, 200, 7, 3))
+
+
+def test_zeros(answer, rng):
+    labels, dists, n_classes = scene(rng, 120, 6, 3)
+    dists[:80][rng.random((80, 6)) < 0.45] = 0
+    answer.agrees(labels, dists, n_classes)
+
+
+def test_zeros_are_exact(answer, rng):
+    call = answer(np.array([[1, 0, 0], [1, 0, 0]]), np.array([[0, 1e-13, 1e-13], [1e-13, 1e-12, 1e-12]]), 2)
+    call.facts["tiny"] = True
+    call.equals([1, 1])
+
+
+def test_ties(answer, rng):
+    pairs = np.array([rng.permutation(12)[:2] for _ in range(30)])
+    call = answer(pairs[:, [0, 1, 1]], np.array([[1.0, 2, 2]]) * 2.0 ** rng.integers(-2, 3, (30, 1)), 12)
+    call.facts["tied"] = True
+    call.equals(pairs.min(axis=1))
+
+
+def test_shapes(answer, rng):
+    for sizes in [(1, 5, 3), (6, 1, 4), (3, 3, 1), (8, 3, 40)]:
+        answer.agrees(*scene(rng, *sizes))
+    for labels, dists in draw.orders(*scene(rng, 8, 5, 3)[:2]):
+        answer.agrees(labels, dists, 3)

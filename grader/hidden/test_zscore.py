@@ -1,0 +1,47 @@
+import numpy as np
+
+from hidden import draw
+from iriskit.suite import mistake
+
+
+@mistake
+def other_spread(call, X):
+    """The divisor is not the standard deviation, but the range or the mean absolute deviation."""
+    centred = X - X.mean(axis=0)
+    guesses = [centred / np.ptp(X, axis=0), centred / abs(centred).mean(axis=0)]
+    return any(map(call.gave, [*guesses, (X - X.min(axis=0)) / np.ptp(X, axis=0)]))
+
+
+def test_values(answer, rng):
+    answer.agrees(draw.table(rng, 5, 3))
+
+
+def test_values_on_iris(answer, rng, iris):
+    answer.agrees(iris[0][rng.permutation(150)[:120]])
+
+
+def test_shapes(answer, rng):
+    for rows, columns in [(3, 3), (5, 1), (2, 6)]:
+        answer.agrees(draw.table(rng, rows, columns))
+    for (X,) in draw.orders(draw.table(rng, 4, 3)):
+        answer.agrees(X)
+
+
+def test_constant(answer, rng):
+    X = draw.table(rng, 4, 4)
+    X[:, 0], X[:, 2] = rng.integers(1, 9) / 2, 0
+    answer.agrees(X)
+    answer.agrees(np.full((3, 2), -2.0))
+    answer.agrees(rng.integers(1, 9, (1, 3)) / 2)
+
+
+def test_spread(answer, rng, reference):
+    Z = reference(draw.table(rng, 6, 4))
+    answer.agrees(Z * [1.05e-6, 1e-3, 1, 0.95e6])
+    answer.agrees(Z * [1.05e-6, 2e-6, 3e-6, 0.95e6] + rng.uniform(5, 9, 4))
+
+
+def test_integers(answer, rng):
+    X = (draw.table(rng, 5, 3) * 10).astype(int)
+    answer.agrees(X)
+    answer.agrees(X.astype(np.int32))

@@ -1,0 +1,1 @@
+"""The commands of someone who is working on the exercises."""

@@ -1,0 +1,222 @@
+"""Marks one submission: runs the checks, confirms failures, gives follow-through credit."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from iriskit import result as results
+from iriskit.course import METHOD, VALUES, Course, Exercise
+from iriskit.errors import GraderError
+from iriskit.result import (
+    FAILED,
+    HIDDEN,
+    NOT_RUN,
+    PASSED,
+    Cause,
+    CheckResult,
+    ExerciseResult,
+    Failure,
+    Marks,
+)
+from iriskit.sandbox.launch import Launcher, Policy
+from iriskit.sandbox.runner import Runner
+from iriskit.source.program import Program
+from iriskit.source.statements import Broken
+from iriskit.suite.answer import Answer
+from iriskit.suite.bench import Bench
+from iriskit.suite.explain import explain, skip_notes, syntax_failure
+from iriskit.suite.session import Suites, with_suites
+
+T = TypeVar("T")
+
+TIME_LIMITS = ("time", "sleep", "total_time")
+# If leftover state was what hung a call, a fresh worker needs far less than the full limit.
+CONFIRMING_PATIENCE = 0.2
+
+
+def _result(
+    exercise: Exercise, points: float, statuses: Mapping[str, str], failures: Mapping[str, Failure]
+) -> ExerciseResult:
+    checks = [
+        CheckResult(
+            check.name,
+            check.title,
+            round(points * check.share, 2),
+            statuses.get(check.name, NOT_RUN),
+            failures.get(check.name),
+        )
+        for check in exercise.checks
+    ]
+    passed = [name for name, status in statuses.items() if status in (PASSED, HIDDEN)]
+    score = results.score(exercise, points, passed)
+    return ExerciseResult(exercise.name, FAILED if failures else PASSED, score, points, checks)
+
+
+def unrunnable(exercise: Exercise, points: float, program: Program) -> ExerciseResult | None:
+    """The result of an exercise that has no code to run."""
+    home = program.homes.get(exercise.name)
+    if home and isinstance(home.definition, Broken):
+        failure = syntax_failure(program, home.file, home.definition)
+    elif home and not home.is_stub:
+        return None
+    elif file := program.unreadable_file_of(exercise.chapter):
+        cause = Cause("unreadable_file", "The file was not saved as plain, whole UTF-8 text.")
+        failure = Failure(program.unreadable[file], cause)
+    else:
+        status = results.NOT_STARTED if home else results.MISSING
+        note = "Not started." if home else f"No file defines `{exercise.name}`; check its spelling."
+        return ExerciseResult(exercise.name, status, 0.0, points, notes=[note])
+    return _result(exercise, points, {VALUES: FAILED}, {VALUES: failure})
+
+
+@dataclass
+class _Attempt:
+    """One run of an exercise's checks."""
+
+    answer: Answer
+    statuses: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, AssertionError] = field(default_factory=dict)
+
+    @property
+    def limits(self) -> list[str]:
+        return [limit for each in self.failures.values() if (limit := getattr(each, "limit", ""))]
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return any(limit in TIME_LIMITS for limit in self.limits)
+
+    @property
+    def passes(self) -> int:
+        return list(self.statuses.values()).count(PASSED)
+
+
+class _Marking:
+    def __init__(self, suites: Suites, bench: Bench, runner: Runner) -> None:
+        self._suites, self._bench, self._runner = suites, bench, runner
+        self._course, self._program = bench.course, runner.program
+        self._own_attempts: dict[str, _Attempt] = {}
+
+    def _attempt(self, name: str) -> _Attempt:
+        attempt = _Attempt(Answer(name, self._runner, self._bench))
+        self._runner.begin_exercise()
+        for check in self._course.exercises[name].checks:
+            tests = self._suites.tests[name][check.name]
+            if not tests and not self._course.is_handout:
+                raise GraderError(f"No test belongs to the check {check.name} of {name}.")
+            for test in tests:
+                if failure := self._suites.run(test, attempt.answer):
+                    attempt.failures.setdefault(check.name, failure)
+                    # The other tests of ordinary values still give evidence for the diagnosis.
+                    if check.name != VALUES or getattr(failure, "limit", ""):
+                        break
+            has_failed = check.name in attempt.failures
+            attempt.statuses[check.name] = FAILED if has_failed else PASSED if tests else HIDDEN
+            if VALUES in attempt.failures or len(attempt.limits) > 1:
+                break
+        return attempt
+
+    def _own_attempt(self, name: str) -> _Attempt:
+        """A failure counts only in a fresh worker, so that no exercise pays for another's state."""
+        if name not in self._own_attempts:
+            was_fresh = self._runner.is_fresh
+            attempt = self._attempt(name)
+            if attempt.failures and not was_fresh:
+                self._runner.close()
+                self._runner.patience = CONFIRMING_PATIENCE if attempt.ran_out_of_time else 1.0
+                again = self._attempt(name)
+                self._runner.patience = 1.0
+                if not attempt.ran_out_of_time or again.passes > attempt.passes:
+                    attempt = again
+            self._own_attempts[name] = attempt
+        return self._own_attempts[name]
+
+    def _used_prerequisites(self, name: str) -> list[str]:
+        """Those that were attempted and that the student's code refers to."""
+        homes = self._program.homes
+        needs = [n for n in self._course.prerequisites(name) if n in homes and not homes[n].is_stub]
+        used = self._program.uses(name) if needs else set()
+        return [need for need in needs if need in used]
+
+    def _is_failing(self, name: str) -> bool:
+        is_broken = isinstance(self._program.homes[name].definition, Broken)
+        return is_broken or self._would_hang(name) or bool(self._own_attempt(name).failures)
+
+    def _would_hang(self, name: str) -> bool:
+        """Whether a prerequisite is known to run out of time: no need to wait for it again."""
+        known = self._own_attempts
+        hung = {other for other, attempt in known.items() if attempt.ran_out_of_time}
+        return bool(hung) and not hung.isdisjoint(self._used_prerequisites(name))
+
+    def _attempt_with(self, name: str, borrowed: list[str]) -> _Attempt:
+        lender = self._bench.reference_runner
+        self._runner.borrow(borrowed, lender)
+        try:
+            return self._attempt(name)
+        finally:
+            self._runner.borrow([], None)
+            lender.close()
+
+    def _explained(self, exercise: Exercise, points: float, attempt: _Attempt) -> ExerciseResult:
+        suspects = self._suites.suspects[exercise.name]
+        failures = {
+            check: explain(failure, attempt.answer, suspects)
+            for check, failure in attempt.failures.items()
+        }
+        result = _result(exercise, points, attempt.statuses, failures)
+        result.is_provisional = self._course.is_handout
+        return result
+
+    def mark(self, name: str, points: float) -> ExerciseResult:
+        exercise = self._course.exercises[name]
+        if result := unrunnable(exercise, points, self._program):
+            return result
+        can_borrow = not self._course.is_handout
+        own = None if can_borrow and self._would_hang(name) else self._own_attempt(name)
+        result = own and self._explained(exercise, points, own)
+        if result and result.status == PASSED:
+            return result
+        failing = list(filter(self._is_failing, self._used_prerequisites(name)))
+        if failing and can_borrow:
+            helped = self._attempt_with(name, failing)
+            if own and METHOD in own.failures and METHOD in helped.statuses:
+                # Evidence of method comes from the student's code alone.
+                helped.statuses[METHOD], helped.failures[METHOD] = FAILED, own.failures[METHOD]
+            credited = self._explained(exercise, points, helped)
+            credited.borrowed = failing
+            if not result or credited.score >= result.score:
+                return credited
+        assert result
+        homes = self._program.homes
+        unstarted = [n for n in sorted(self._program.uses(name)) if n in homes and homes[n].is_stub]
+        result.notes += [f"This uses your {need}, which fails too: fix that first." for need in failing]
+        result.notes += [f"This uses {need}, which is not started: write it first." for need in unstarted]
+        return result
+
+
+@dataclass(frozen=True)
+class Marker:
+    suites: Suites
+    bench: Bench
+
+    def mark(
+        self, program: Program, assignment: Mapping[str, float], seed: int | None = None
+    ) -> Marks:
+        """Raises GraderError if the grader fails; whatever the student's code does is a result."""
+        seed = program.seed if seed is None else seed
+        with closing(Runner(self.bench.launcher, program, seed, self.bench.spies)) as runner:
+            marking = _Marking(self.suites, self.bench, runner)
+            exercises = [marking.mark(name, points) for name, points in assignment.items()]
+        warnings = [*program.conflicts, *program.unreadable.values()]
+        notes = [*program.notes, *warnings, *skip_notes(runner)]
+        total = round(sum(assignment.values()), 2)
+        return Marks(results.GRADED, total, exercises, notes=notes, warnings=warnings, seed=seed)
+
+
+def with_marker(
+    course: Course, names: Iterable[str], policy: Policy, started: Launcher, job: Callable[[Marker], T]
+) -> T:
+    """Give `job` a marker for these exercises. `started` is a launcher with this policy."""
+    needed = {each for name in names for each in (name, *course.prerequisites(name))}
+    with closing(Bench(course, policy, started)) as bench:
+        return with_suites(course, sorted(needed), lambda suites: job(Marker(suites, bench)))

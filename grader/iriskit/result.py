@@ -1,0 +1,106 @@
+"""The one result type. Every report is a view of it."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Any
+
+from iriskit.course import METHOD, VALUES, Exercise
+
+PASSED, FAILED, NOT_STARTED, MISSING = "passed", "failed", "not started", "missing"
+NOT_RUN, HIDDEN = "not run", "hidden"
+GRADED, UNREADABLE, GRADER_ERROR = "graded", "unreadable", "grader error"
+
+METHOD_CAP = 0.25
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str
+    text: str
+
+
+@dataclass
+class Failure:
+    problem: str
+    cause: Cause | None = None
+    place: str = ""
+    line: str = ""
+    example: str = ""
+    comparison: str = ""
+    printed: str = ""
+
+
+@dataclass
+class CheckResult:
+    name: str
+    title: str
+    points: float
+    status: str
+    failure: Failure | None = None
+
+
+@dataclass
+class ExerciseResult:
+    name: str
+    status: str
+    score: float
+    max_score: float
+    checks: list[CheckResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # Prerequisites for which the reference stood in.
+    borrowed: list[str] = field(default_factory=list)
+    # Only public checks ran, so the score is no mark.
+    is_provisional: bool = False
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [check.failure for check in self.checks if check.failure]
+
+    @property
+    def cause(self) -> Cause | None:
+        return self.failures[0].cause if self.failures else None
+
+
+@dataclass
+class Marks:
+    """What marking made of one submission. Only the status GRADED comes with a score."""
+
+    status: str
+    max_score: float
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    reason: str = ""
+    notes: list[str] = field(default_factory=list)
+    # For the instructor.
+    warnings: list[str] = field(default_factory=list)
+    seed: int | None = None
+
+    @property
+    def score(self) -> float | None:
+        total = round(sum(exercise.score for exercise in self.exercises), 2)
+        return float(total) if self.status == GRADED else None
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Marks":
+        """The inverse of `dataclasses.asdict`."""
+
+        def check(fields: dict[str, Any]) -> CheckResult:
+            if failure := fields["failure"]:
+                cause = failure["cause"] and Cause(**failure["cause"])
+                failure = Failure(**failure | {"cause": cause})
+            return CheckResult(**fields | {"failure": failure})
+
+        exercises = [
+            ExerciseResult(**each | {"checks": [check(c) for c in each["checks"]]})
+            for each in fields["exercises"]
+        ]
+        return cls(**fields | {"exercises": exercises})
+
+
+def score(exercise: Exercise, points: float, passed: Container[str]) -> float:
+    """Nothing without ordinary values, and a quarter at most without the method."""
+    if VALUES not in passed:
+        return 0.0
+    share = sum(check.share for check in exercise.checks if check.name in passed)
+    if METHOD not in passed and any(check.name == METHOD for check in exercise.checks):
+        share = min(share, METHOD_CAP)
+    return points if share > 1 - 1e-9 else round(points * share, 2)

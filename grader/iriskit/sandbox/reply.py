@@ -1,0 +1,113 @@
+"""A worker's reply, checked field by field: the student's code may have written it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from iriskit import limits
+
+Line = tuple[str, int]
+# What parsing a forged message can raise.
+MALFORMED = (KeyError, TypeError, ValueError, OverflowError, AttributeError, IndexError)
+
+
+def _line(value: Any) -> Line | None:
+    return (str(value[0]), int(value[1])) if value else None
+
+
+def _text(value: Any, length: int) -> str:
+    # Addresses and scratch folders would make the same mistake read differently on each run.
+    text = re.sub(r"\b0x[0-9a-f]{8,}", "0x...", value[:length])
+    return re.sub(r"[^\s'\"]*iriskit-\w+(/root/scratch)?", ".", text)
+
+
+@dataclass(frozen=True)
+class Raised:
+    kinds: tuple[str, ...]
+    message: str
+    where: Line | None
+
+    @classmethod
+    def parse(cls, fields: Any) -> "Raised":
+        first, *bases = (_text(kind, 60) for kind in fields["kinds"][:20])
+        return cls((first, *bases), _text(fields["message"], 500), _line(fields["where"]))
+
+    def __str__(self) -> str:
+        kind = next((kind for kind in self.kinds if not kind.startswith("_")), "Error")
+        return f"{kind}: {self.message}" if self.message else kind
+
+
+class Step(NamedTuple):
+    """A line of the student's, or a library line (`inner`) that runs on its behalf."""
+
+    file: str
+    line: int
+    inner: str
+
+
+@dataclass(frozen=True)
+class SpiedCall:
+    name: str
+    shapes: list[tuple[int, ...]]
+    numbers: list[int | None]
+    axis: int | None
+    where: Line | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    steps: dict[Step, int] = field(default_factory=dict)
+    entered: dict[str, Line | None] = field(default_factory=dict)
+    calls: list[SpiedCall] = field(default_factory=list)
+    peak_bytes: int = 0
+    tampered: bool = False
+
+    @classmethod
+    def parse(cls, fields: Any) -> "Reading":
+        def maybe_int(value: Any) -> int | None:
+            return None if value is None else int(value)
+
+        return cls(
+            {Step(str(f), int(n), str(inner)): int(count) for f, n, inner, count in fields["steps"]},
+            {str(name): _line(where) for name, where in fields["entered"]},
+            [
+                SpiedCall(
+                    str(name),
+                    [tuple(map(int, shape)) for shape in shapes],
+                    [maybe_int(number) for number in numbers],
+                    maybe_int(axis),
+                    _line(where),
+                )
+                for name, shapes, numbers, axis, where in fields["calls"]
+            ],
+            int(float(fields["peak"])),
+            bool(fields["tampered"]),
+        )
+
+
+@dataclass
+class Reply:
+    value: Any = None
+    error: Raised | None = None
+    changed: list[int | str] = field(default_factory=list)
+    disturbed: list[str] = field(default_factory=list)
+    printed: str = ""
+    warned: dict[str, Line | None] = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
+    # The worker's own timing of the call, and the CPU time of the whole exchange seen from outside.
+    seconds: float = 0.0
+    cpu_seconds: float | None = None
+
+    @classmethod
+    def parse(cls, fields: dict[str, Any], is_metered: bool) -> "Reply":
+        error = Raised.parse(fields["error"]) if "error" in fields else None
+        return cls(
+            fields.get("value"),
+            error,
+            [key if isinstance(key, int) else _text(key, 60) for key in fields["changed"][:20]],
+            [_text(name, 20) for name in fields.get("disturbed", [])[:2]],
+            _text(fields["printed"], limits.OUTPUT_BYTES + 10),
+            {_text(message, 100): _line(where) for message, where in fields["warned"][:5]},
+            Reading.parse(fields["reading"]) if is_metered and not error else Reading(),
+            float(fields.get("seconds", 0)),
+        )

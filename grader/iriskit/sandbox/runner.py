@@ -1,0 +1,179 @@
+"""One submission's code in a worker, which is replaced whenever it has to be."""
+
+import shutil
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from iriskit import limits
+from iriskit.errors import GraderError
+from iriskit.sandbox.launch import Launcher
+from iriskit.sandbox.reply import MALFORMED, Raised, Reply
+from iriskit.sandbox.watchdog import Stopped, Watchdog
+from iriskit.source.program import Program
+from iriskit.worker.wire import Handle
+
+# After this many top-level statements were stopped, only definitions and imports are run.
+STOPS_BEFORE_DEFINITIONS_ONLY = 4
+MOST_TOP_LEVEL_STOPS = 8
+
+
+class Runner:
+    def __init__(
+        self, launcher: Launcher, program: Program, seed: int, spies: Sequence[str] = ()
+    ) -> None:
+        self.launcher, self.program, self.seed, self.spies = launcher, program, seed, spies
+        # Top-level statements that did not run to their end, by file and number, with the reason.
+        self.skipped: dict[tuple[str, int], str] = {}
+        self.patience = 1.0
+        self._banned: set[tuple[str, int]] = set()
+        self._worker: Watchdog | None = None
+        self._lender: Runner | None = None
+        self._borrowed: list[str] = []
+        self._stops = self._starts = 0
+
+    @property
+    def is_fresh(self) -> bool:
+        return self._worker is None
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.end()
+            self._worker = None
+
+    def borrow(self, names: Collection[str], lender: "Runner | None") -> None:
+        """From now on, in a fresh worker, `lender` does the work of these exercises."""
+        self.close()
+        self._borrowed, self._lender = list(names), lender
+
+    def twin(self, launcher: Launcher) -> "Runner":
+        """The same code for another process, with other "unseeded" randomness."""
+        twin = Runner(launcher, self.program, self.seed + 10**6, self.spies)
+        twin._banned, twin._stops = set(self._banned), self._stops
+        twin.borrow(self._borrowed, self._lender)
+        return twin
+
+    def begin_exercise(self) -> None:
+        if self._worker:
+            self._worker.spent = 0.0
+
+    def load(self, program: Program) -> None:
+        """Run another version of the code from here on."""
+        self.program = program
+        if self._worker:
+            self._starts += 1
+            self._worker.send(
+                kind="load",
+                program=program.for_worker(self._banned),
+                borrowed=self._borrowed,
+                spies=self.spies,
+                seed=self.seed + self._starts,
+            )
+
+    def _start(self) -> Watchdog:
+        scratch = self.launcher.scratch
+        for leftover in scratch.iterdir():
+            if leftover.is_dir() and not leftover.is_symlink():
+                shutil.rmtree(leftover)
+            else:
+                leftover.unlink()
+        worker = self._worker = Watchdog(self.launcher.start(), scratch)
+        try:
+            worker.start_clock(limits.WALL_SECONDS)
+            worker.receive()
+            self.load(self.program)
+        except Stopped as stop:
+            self.close()
+            raise GraderError(f"A worker could not start: it {stop.problem}.") from None
+        return worker
+
+    def call(
+        self,
+        target: Sequence[str | Handle],
+        args: Sequence[Any] | None,
+        kwargs: dict[str, Any] | None = None,
+        *,
+        files: dict[str, bytes] | None = None,
+        meter: dict[str, Any] | None = None,
+        is_timed: bool = False,
+        watch_random: bool = False,
+    ) -> Reply:
+        """Raises Stopped if the code passes a limit or takes the worker down."""
+        while True:
+            worker = self._worker or self._start()
+            loading: list[tuple[str, int]] = []
+            try:
+                before = worker.process.precise_cpu_seconds() if is_timed else None
+                # Tracing slows a call down, and that is not the student's doing.
+                worker.start_clock(self.patience * (3 if meter else 1))
+                worker.send(
+                    kind="call",
+                    target=target,
+                    args=args,
+                    kwargs=kwargs or {},
+                    files=files or {},
+                    meter=meter,
+                    is_timed=is_timed,
+                    watch_random=watch_random,
+                )
+                reply = self._await_reply(worker, loading, meter is not None)
+                if before is not None:
+                    reply.cpu_seconds = (worker.process.precise_cpu_seconds() or 0) - before
+                return reply
+            except Stopped as stop:
+                self.close()
+                if not loading or self._stops >= MOST_TOP_LEVEL_STOPS:
+                    raise
+                self._ban(loading[-1], stop)
+
+    def _ban(self, statement: tuple[str, int], stop: Stopped) -> None:
+        self._stops += 1
+        self._banned.add(statement)
+        self.skipped[statement] = f"it {stop.problem}"
+        if self._stops == STOPS_BEFORE_DEFINITIONS_ONLY:
+            self._banned |= self.program.inessential()
+            self.skipped[statement] += "; from here on only definitions and imports were run"
+
+    def _await_reply(
+        self, worker: Watchdog, loading: list[tuple[str, int]], is_metered: bool
+    ) -> Reply:
+        announced = 0
+        while True:
+            message = worker.receive()
+            try:
+                kind = message["kind"]
+                if kind in ("reply", "leave"):
+                    worker.check_disk()
+                if kind == "reply":
+                    return Reply.parse(message, is_metered)
+                if kind == "stop" and message["limit"] == "memory":
+                    raise Stopped("memory", where=Raised.parse(message["error"]).where)
+                if kind == "stop":
+                    raise Stopped("result")
+                if kind == "borrow":
+                    worker.send(**self._lend(message, worker))
+                elif kind == "leave":
+                    loading.pop()
+                    worker.start_clock(1.0 if loading else self.patience)
+                else:
+                    statement = (message["file"], message["number"])
+                    announced += 1
+                    if not self.program.has(*statement) or announced > 2 * self.program.size:
+                        raise Stopped("garbled")
+                    if kind == "enter":
+                        loading.append(statement)
+                        worker.start_clock(1.0)
+                    else:
+                        self.skipped[statement] = f"it raised {Raised.parse(message['error'])}"
+            except MALFORMED:
+                raise Stopped("garbled") from None
+
+    def _lend(self, message: dict[str, Any], worker: Watchdog) -> dict[str, Any]:
+        first, *attributes = message["target"]
+        is_allowed = isinstance(first, Handle) or first in self._borrowed
+        # Private attributes would lead from the reference's object to the rest of its module.
+        is_public = len(attributes) <= 1 and not any(name.startswith("_") for name in attributes)
+        if not (self._lender and is_allowed and is_public):
+            raise Stopped("garbled")
+        reply = self._lender.call([first, *attributes], message["args"], dict(message["kwargs"]))
+        worker.spent += reply.seconds
+        return {"error": reply.error.message} if reply.error else {"value": reply.value}

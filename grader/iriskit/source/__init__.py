@@ -1,0 +1,1 @@
+"""From a submission's bytes to a program that a worker can load. Nothing here runs that code."""

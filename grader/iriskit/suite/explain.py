@@ -1,0 +1,108 @@
+"""Turns a failed check into what the student is told."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from iriskit.result import Cause, Failure
+from iriskit.sandbox.reply import Line, Raised
+from iriskit.sandbox.runner import Runner
+from iriskit.source.program import Program
+from iriskit.source.statements import Broken
+from iriskit.suite import general, show
+from iriskit.suite.answer import Answer
+from iriskit.suite.call import CheckFailed
+from iriskit.suite.errors import in_plain_words
+from iriskit.suite.mistakes import Mistake, diagnose, mistakes_in
+
+MOST_PRINTED_LINES = 10
+MOST_NOTES = 12
+
+
+def _at(failure: Failure, program: Program, where: Line | None) -> Failure:
+    if where and where[0] in program.modules:
+        source = program.modules[where[0]].source
+        failure.place, failure.line = source.place(where[1]), source.text(where[1])[:200]
+    return failure
+
+
+def syntax_failure(program: Program, file: str, broken: Broken) -> Failure:
+    is_indentation = broken.message.startswith(("TabError", "IndentationError"))
+    text = (
+        "The indentation is uneven. Use four spaces a level, and no tabs."
+        if is_indentation
+        else "Python can't read that line. If it looks right, check the line above for an open "
+        "bracket or quote."
+    )
+    failure = Failure(broken.message, Cause("syntax", text))
+    return _at(failure, program, (file, broken.line))
+
+
+def _skips(runner: Runner) -> Iterable[tuple[tuple[str, ...], str]]:
+    """For each statement that did not run, the names that it would have set, and why not."""
+    modules = runner.program.modules
+    for module in modules.values():
+        for broken in module.broken:
+            yield (broken.name or "",), f"{module.source.place(broken.line)} ({broken.message})"
+    for (file, number), reason in sorted(runner.skipped.items()):
+        statement = modules[file].statements[number]
+        yield statement.names, f"{modules[file].source.place(statement.node.lineno)} ({reason})"
+
+
+def skip_notes(runner: Runner) -> list[str]:
+    program = runner.program
+    notes = [f"Skipped {what}." for names, what in _skips(runner) if not program.homes.keys() & names]
+    notes += [
+        f"Skipped {module.source.place(line)} (an `if __name__` block)."
+        for module in program.modules.values()
+        for line in module.main_blocks
+    ]
+    extra = len(notes) - MOST_NOTES
+    return notes[:MOST_NOTES] + [f"Skipped {extra} more statements."] * (extra > 0)
+
+
+def _skipped_definition(error: Raised, runner: Runner) -> Cause | None:
+    missing = re.search(r"name '(\w+)'", error.message)
+    if missing and {"NameError", "ImportError"} & set(error.kinds):
+        for names, what in _skips(runner):
+            if missing[1] in names:
+                return Cause("skipped", f"`{missing[1]}` should come from {what}, which was skipped.")
+    return None
+
+
+def _cause(failed: CheckFailed, answer: Answer, suspects: list[Mistake]) -> Cause | None:
+    call, error = failed.call, failed.call.reply.error
+    if failed.cause or failed.limit:
+        return failed.cause
+    if not error:
+        return diagnose(call, [*suspects, *mistakes_in(general)])
+    is_right_kind = call.expected_error in error.kinds
+    return (
+        _skipped_definition(error, answer.runner)
+        or diagnose(call, suspects)
+        or (None if is_right_kind else in_plain_words(error))
+    )
+
+
+def explain(failed: AssertionError, answer: Answer, suspects: list[Mistake]) -> Failure:
+    if not isinstance(failed, CheckFailed):
+        return Failure(str(failed) or "An assertion of this check does not hold.")
+    call, program = failed.call, answer.runner.program
+    home = program.homes[answer.name]
+    module = PurePosixPath(home.file).stem
+    is_importable = home.file.endswith(".py") and module.isidentifier()
+    printed = call.reply.printed.splitlines()
+    failure = Failure(
+        failed.problem,
+        _cause(failed, answer, suspects),
+        example=show.example(call, answer.name, module * is_importable, answer.parameters),
+        comparison=show.comparison(call),
+        printed="\n".join(
+            [line[: show.WIDTH] for line in printed[:MOST_PRINTED_LINES]]
+            + ["... (cut short)"] * (len(printed) > MOST_PRINTED_LINES)
+        ),
+    )
+    where = failed.where
+    if not where and call.actual is not None and "nan" in failure.comparison:
+        where = next(iter(call.reply.warned.values()), None)
+    return _at(failure, program, where or (home.file, home.line))

@@ -1,0 +1,35 @@
+"""Printing. Nothing here is read as markup, so any text is safe to pass."""
+
+from rich.console import Console
+from rich.text import Text
+
+from iriskit import feedback
+from iriskit.result import FAILED, PASSED, ExerciseResult
+
+ROLE_STYLES = {"heading": "bold", "cause": "yellow", "note": "dim"}
+STATUS_STYLES = {PASSED: "green", FAILED: "bold red"}
+
+console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+
+
+def say(text: str = "", style: str = "") -> None:
+    console.print(Text(feedback.visible(text), style))
+
+
+def paragraph(text: str, style: str = "") -> None:
+    say(feedback.wrapped(feedback.Block("text", text)), style)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def show_feedback(result: ExerciseResult, is_compact: bool = False) -> None:
+    """The first failure. A compact screen has no blank line under a heading."""
+    for block in feedback.blocks(result, every_failure=False):
+        text = Text(feedback.wrapped(block), ROLE_STYLES.get(block.role, ""))
+        if block.role == "code" and "(* = wrong)" in block.text:
+            text.highlight_regex(r"\S+\*", "bold red")
+        if not (is_compact and block.role in ("heading", "text")):
+            say()
+        console.print(text)

@@ -1,0 +1,167 @@
+"""The worker's loop: load a submission, call what the grader names, send back what happened."""
+
+import copy
+import functools
+import mmap
+import pickle
+import random
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from iriskit import limits
+from iriskit.worker.loader import Loader
+from iriskit.worker.meter import Meter
+from iriskit.worker.surroundings import Surroundings
+from iriskit.worker.wire import Channel, Handle, Opaque, TooLarge, plain
+
+
+def _same(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return (
+            isinstance(after, np.ndarray)
+            and (before.shape, before.dtype) == (after.shape, after.dtype)
+            and before.tobytes() == after.tobytes()
+        )
+    if isinstance(before, list | tuple):
+        return len(before) == len(after) and all(map(_same, before, after))
+    return type(before) is type(after) and before == after
+
+
+def _random_states() -> dict[str, object]:
+    return {"np.random": pickle.dumps(np.random.get_state()), "random": random.getstate()}
+
+
+class _Borrowed:
+    """A prerequisite, or an object made by one, whose work is done on the grader's side."""
+
+    def __init__(self, channel: Channel, target: list[Any]) -> None:
+        self._channel, self._target = channel, target
+
+    def _ask(self, target: list[Any], args: Any, kwargs: dict[str, Any]) -> Any:
+        keywords = [[name, plain(value)] for name, value in kwargs.items()]
+        self._channel.send(kind="borrow", target=target, args=plain(args), kwargs=keywords)
+        reply = self._channel.receive()
+        if "error" in reply:
+            raise ValueError(reply["error"])
+        value = reply["value"]
+        return _Borrowed(self._channel, [value]) if isinstance(value, Handle) else value
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._ask(self._target, args, kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        target = [*self._target, name]
+        value = self._ask(target, None, {})
+        return _Borrowed(self._channel, target) if value is None or type(value) is Opaque else value
+
+
+class Server:
+    """Made once in the clean parent; each worker then calls `run`."""
+
+    _loader: Loader
+
+    def __init__(self) -> None:
+        self._meter = Meter(self._own_line)
+        self._surroundings = Surroundings(self._own_line)
+        self._objects: list[Any] = []
+
+    def _own_line(self) -> tuple[str, int] | None:
+        return self._loader.own_line(sys._getframe())
+
+    def _describe(self, error: BaseException) -> dict[str, Any]:
+        frames = [
+            (frame.f_code.co_filename, line or 0)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename in self._loader.files
+        ]
+        try:
+            message = str(error)[:500]
+        except Exception:
+            message = ""
+        kinds = [kind.__name__ for kind in type(error).__mro__]
+        return {"kinds": kinds, "message": message, "where": frames[-1] if frames else None}
+
+    def run(self, read_fd: int, write_fd: int) -> None:
+        self._channel = Channel(read_fd, write_fd)
+        # Given back when memory runs out, so that there is room to say so.
+        reserve = mmap.mmap(-1, 4 * limits.MB)
+        self._channel.send(kind="ready")
+        while True:
+            try:
+                request = self._channel.receive()
+            except EOFError:
+                return
+            if request.pop("kind") == "load":
+                self._load(**request)
+                continue
+            try:
+                self._channel.send(kind="reply", **self._call(**request))
+            except MemoryError as error:
+                reserve.close()
+                self._channel.send(kind="stop", limit="memory", error=self._describe(error))
+            except TooLarge:
+                self._channel.send(kind="stop", limit="result")
+
+    def _load(
+        self, program: dict[str, Any], borrowed: list[str], spies: list[str], seed: int
+    ) -> None:
+        self._surroundings.settle(seed)
+        for path in spies:
+            self._meter.spy_on(path)
+        proxies = {name: _Borrowed(self._channel, [name]) for name in borrowed}
+        self._loader = Loader(self._channel, program, proxies, self._describe)
+
+    def _call(
+        self,
+        target: list[Any],
+        args: tuple[Any, ...] | None,
+        kwargs: dict[str, Any],
+        files: dict[str, bytes],
+        meter: dict[str, Any] | None,
+        is_timed: bool,
+        watch_random: bool,
+    ) -> dict[str, Any]:
+        """`target` is an exercise's name or a handle, then attribute names; no `args` only reads."""
+        reply: dict[str, Any] = {}
+        given = {**dict(enumerate(args or ())), **kwargs}
+        pristine = {} if is_timed else copy.deepcopy(given)
+        self._surroundings.begin_call(muted=True)
+        try:
+            first, *attributes = target
+            is_handle = isinstance(first, Handle)
+            owner = self._objects[first.number] if is_handle else self._loader.find(first)
+            value = found = functools.reduce(getattr, attributes, owner)
+            if args is not None:
+                self._surroundings.begin_call(muted=is_timed or meter is not None)
+                for name, content in files.items():
+                    Path(name).write_bytes(content)
+                states = _random_states() if watch_random else {}
+                call = functools.partial(found, *args, **kwargs)
+                started = time.perf_counter()
+                if meter:
+                    value, reply["reading"] = self._meter.run(call, self._loader.files, meter)
+                else:
+                    value = call()
+                reply["seconds"] = time.perf_counter() - started
+                if states:
+                    now = _random_states()
+                    reply["disturbed"] = [name for name in now if now[name] != states[name]]
+                if isinstance(found, type):
+                    self._objects.append(value)
+                    value = Handle(len(self._objects) - 1)
+            reply["value"] = first if is_handle and value is owner else plain(value)
+        except (MemoryError, TooLarge):
+            raise
+        except BaseException as error:
+            reply["error"] = self._describe(error)
+        reply["changed"] = [key for key in pristine if not _same(pristine[key], given[key])]
+        reply["printed"] = self._surroundings.printed()
+        reply["warned"] = list(self._surroundings.warned.items())
+        return reply

@@ -1,0 +1,1 @@
+"""The suites that students get: fixed examples, properties, and mistakes told by their signs."""

@@ -1,0 +1,79 @@
+import numpy as np
+
+from iriskit.suite import mistake
+from public.models import *  # noqa: F403
+from public.models import returns_self
+
+X = np.array([[0.0, 2, 1], [3, 1, 0], [0, 4, 0]])
+Y = np.array([1, 0, 1])
+PROBABILITIES = np.array([[4 / 7, 2 / 7, 1 / 7], [0.1, 0.7, 0.2]])
+QUERIES = np.array([[2.0, 0, 0], [0, 1, 1], [1, 1, 1]])
+
+
+@mistake(on="log_probs_")
+def no_logarithm(call):
+    """These are the probabilities themselves. Store their natural logarithms."""
+    return call.gave(np.exp(call.expected))
+
+
+@mistake(on="log_probs_")
+def other_base(call):
+    """The logarithm has base 2 or 10. Use the natural one."""
+    return any(call.gave(call.expected / np.log(base)) for base in (2, 10))
+
+
+@mistake(on="log_probs_")
+def no_smoothing(call):
+    """A feature that a class never has gets log(0). Add `alpha` to every count."""
+    return np.isinf(call.actual).any() or None
+
+
+@mistake(on="log_probs_")
+def wrong_total(call):
+    """A class's probabilities don't add up to 1. Its divisor is its own total, plus `alpha` for
+    each feature."""
+    gaps = call.actual - call.expected
+    return np.allclose(gaps, gaps[:, :1]) or np.allclose(np.exp(call.actual).sum(axis=0), 1)
+
+
+@mistake(on="log_probs_")
+def alpha_ignored(call):
+    """Only a given `alpha` goes wrong: a fixed 1 is added in its place."""
+    return (call.has_failed and call.earlier[0].kwargs["alpha"] != 1) or None
+
+
+@mistake(on="predict")
+def underflow(call, X):
+    """Long rows go wrong: probabilities are multiplied, and round to 0. Add logarithms."""
+    return (call.has_failed and X.sum(axis=1)[call.wrong].min() > 500) or None
+
+
+def test_values(answer):
+    model = answer.build().fit(X, Y)
+    model.read("classes_").equals([0, 1])
+    model.read("priors_").equals([1 / 3, 2 / 3])
+    model.read("log_probs_").equals(np.log(PROBABILITIES))
+    model.call("predict", QUERIES).equals([0, 1, 1])
+
+
+def test_alpha(answer):
+    expected = np.log([[0.5, 0.3, 0.2], [2 / 13, 8 / 13, 3 / 13]])
+    answer.build(alpha=2.0).fit(X, Y).read("log_probs_").equals(expected)
+
+
+def test_labels(answer):
+    answer.build().fit(X, np.array([8, 3, 8])).call("predict", QUERIES).equals([3, 8, 8])
+
+
+def test_extremes(answer):
+    answer.build().fit(X, Y).call("predict", np.array([[0.0, 3000, 2000]])).equals([1])
+
+
+def test_state(answer):
+    returns_self(answer, X, Y)
+    answer.build().fit(X + 1, np.arange(3)).fit(X, Y).read("log_probs_").equals(np.log(PROBABILITIES))
+
+
+def test_unchanged(answer):
+    answer.build().fit(X, Y).call("predict", QUERIES)
+    answer.require_unchanged_inputs()

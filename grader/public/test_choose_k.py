@@ -1,0 +1,65 @@
+import numpy as np
+
+from iriskit.suite import mistake
+
+KS, SCORES = np.array([1, 3, 5, 7, 9]), np.array([0.80, 0.93, 0.91, 0.95, 0.94])
+
+
+@mistake
+def position_for_k(call, ks, scores, tolerance):
+    """This is the position in `ks`. Return the k that stands there."""
+    return call.gave(ks.tolist().index(call.expected))
+
+
+@mistake
+def best_k(call, ks, scores, tolerance):
+    """This is the k with the best score. The tolerance lets a smaller k do."""
+    return call.gave(ks[scores.argmax()])
+
+
+@mistake
+def largest_k(call, ks, scores, tolerance):
+    """This is the largest k that is good enough. The smallest is wanted."""
+    return call.gave(max(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance))
+
+
+@mistake
+def first_k(call, ks, scores, tolerance):
+    """This is the first k that is good enough, but `ks` may be in any order."""
+    return call.gave(next(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance))
+
+
+@mistake
+def strict(call, ks, scores, tolerance):
+    """A score exactly on the limit is good enough too. With a tolerance of 0, the best one is."""
+    is_on_limit = (scores == scores.max() - tolerance) & (ks == call.expected)
+    return (call.has_failed and is_on_limit.any()) or None
+
+
+@mistake
+def relative_tolerance(call, ks, scores, tolerance):
+    """The tolerance is taken as a share of the best score. Subtract it as it is."""
+    limit = max(scores) * (1 - tolerance)
+    return call.gave(min(k for k, s in zip(ks, scores, strict=True) if s >= limit))
+
+
+def test_values(answer):
+    answer(KS, SCORES, 0.03).equals(3)
+
+
+def test_values_tight(answer):
+    answer(KS, SCORES, 0.015).equals(7)
+
+
+def test_order(answer):
+    answer(KS[::-1].copy(), SCORES[::-1].copy(), 0.03).equals(3)
+
+
+def test_boundary(answer):
+    answer(KS[:3], np.array([0.5, 0.75, 0.875]), 0.125).equals(3)
+    answer(KS, SCORES, 0.0).equals(7)
+
+
+def test_unchanged(answer):
+    answer(KS[::-1].copy(), SCORES, 0.03)
+    answer.require_unchanged_inputs()

@@ -1,0 +1,88 @@
+import numpy as np
+
+from iriskit.suite import mistake
+
+X = np.array([[10.0, 1], [0, 2], [14, 7], [2, 6], [10, 1], [14, 7]])
+Y = np.array([1, 0, 1, 0, 1, 1])
+
+
+def _sizes(y):
+    return np.unique(y, return_counts=True)[1][:, None]
+
+
+@mistake(on="stds")
+def ddof(call, X, y):
+    """You divided by n - 1; this exercise uses n."""
+    return call.gave(call.expected * np.sqrt(_sizes(y) / (_sizes(y) - 1)))
+
+
+@mistake(on="stds")
+def variance(call):
+    """These are variances. The standard deviation is their square root."""
+    return call.gave(call.expected**2)
+
+
+@mistake(on="stds")
+def overall_centre(call, X, y):
+    """The deviations are not measured from each class's own mean."""
+    return (call.actual >= call.expected - 1e-9).all() and not ddof.verdict(call)
+
+
+@mistake(on="means")
+def sums(call, X, y):
+    """The sums are not divided by the size of their own class."""
+    return any(call.gave(call.expected * _sizes(y) / n) for n in (1, len(y)))
+
+
+@mistake(on="counts means")
+def repeated_indices(call, X, y):
+    """`total[y] += ...` adds only once for a label that is repeated. `np.add.at` adds each time."""
+    if call.part == "counts":
+        return call.gave(np.ones(len(call.expected)))
+    last = [np.flatnonzero(y == label)[-1] for label in range(len(call.expected))]
+    return call.gave(X[last] / _sizes(y))
+
+
+@mistake(on="counts")
+def first_appearance(call, X, y):
+    """The classes come in order of first appearance. Row i should be label i."""
+    return call.gave(call.expected[list(dict.fromkeys(y))])
+
+
+@mistake(on="counts")
+def wrong_counts(call, X, y):
+    """These are not numbers of rows, but shares, or numbers of cells."""
+    return call.gave(call.expected / len(y)) or call.gave(call.expected * X.shape[1])
+
+
+@mistake(on="counts")
+def class_count(call):
+    """The number of classes is fixed or miscounted. It is the largest label plus 1."""
+    shared = min(len(call.actual), len(call.expected))
+    is_start = np.array_equal(call.actual[:shared], call.expected[:shared])
+    return (is_start and len(call.actual) != len(call.expected)) or None
+
+
+@mistake(on="means stds")
+def no_axis(call):
+    """Each class gets one number for all its features. Reduce along axis 0 only."""
+    flat = call.actual.reshape(len(call.expected), -1)
+    return np.allclose(flat, flat[:, :1]) if call.expected.shape[1] > 1 else None
+
+
+def summarises(answer, X, y, *expected):
+    for part, values in zip(answer(X, y).parts("counts", "means", "stds"), expected, strict=True):
+        part.equals(values)
+
+
+def test_values(answer):
+    summarises(answer, X, Y, [2, 4], [[1.0, 4], [12, 4]], [[1.0, 2], [2, 3]])
+
+
+def test_shapes(answer):
+    summarises(answer, X[:3, :1], Y[:3], [1, 2], [[0.0], [12]], [[0.0], [2]])
+
+
+def test_unchanged(answer):
+    answer(X, Y)
+    answer.require_unchanged_inputs()

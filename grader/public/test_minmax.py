@@ -1,0 +1,63 @@
+import numpy as np
+
+from iriskit.suite import mistake
+
+X = np.array([[2.0, 30], [4, -10], [10, 0]])
+SCALED = np.array([[0, 1], [0.25, 0], [1, 0.25]])
+
+
+@mistake
+def wrong_axis(call, X):
+    """You scaled each row, not each column. A column's extremes run down axis 0."""
+    is_stretched = np.allclose(call.actual.min(axis=1), 0) and np.allclose(call.actual.max(axis=1), 1)
+    return is_stretched if X.shape[1] > 1 else None
+
+
+@mistake
+def whole_table(call, X):
+    """The extremes are those of the whole table. Each column needs its own: give an axis."""
+    return call.gave(np.interp(X, [X.min(), X.max()], [0, 1]))
+
+
+@mistake
+def divided_by_maximum(call, X):
+    """You divide by the maximum. The divisor is the maximum minus the minimum."""
+    shifted = call.expected * np.ptp(X, axis=0)
+    return call.gave(shifted / X.max(axis=0)) or call.gave(X / X.max(axis=0))
+
+
+@mistake
+def minimum_not_subtracted(call, X):
+    """The columns are 1 wide, but don't start at 0. Subtract the minimum first."""
+    return np.allclose(np.ptp(call.actual - call.expected, axis=0), 0) and np.ptp(X, axis=0).all()
+
+
+@mistake
+def constant_not_zero(call, X):
+    """A constant column has a width of 0, and needs its own treatment: it should give zeros."""
+    return (np.ptp(X, axis=0) == 0)[call.wrong.any(axis=0)].all() or None
+
+
+@mistake
+def epsilon(call, X):
+    """A narrow column does not reach 1. An epsilon or a threshold is too coarse for it; treat only
+    a width of 0 specially."""
+    return (np.ptp(X, axis=0) < 1e-2)[call.wrong.any(axis=0)].all() or None
+
+
+def test_values(answer):
+    answer(X).equals(SCALED)
+
+
+def test_constant(answer):
+    answer(np.array([[1.0, 5], [5, 5]])).equals([[0.0, 0], [1, 0]])
+
+
+def test_shapes(answer):
+    answer(X[:, :1]).equals(SCALED[:, :1])
+    answer(X * 1e-7).equals(SCALED)
+
+
+def test_unchanged(answer):
+    answer(X)
+    answer.require_unchanged_inputs()

@@ -1,0 +1,162 @@
+import numpy as np
+
+from iriskit.suite import mistake
+from public import seeds
+
+Y = np.array([1, 0, 1, 1, 0, 1, 1, 0, 1, 0, 1, 1])
+LARGE = np.repeat([0, 1, 2], [40, 80, 20])
+
+
+def _halves(call):
+    return [np.asarray(half) for half in call.facts["whole"].reply.value]
+
+
+def _given(call, half):
+    """How many rows of each class one half holds, and how many training should hold."""
+    y, fraction, _ = call.args
+    classes, sizes = np.unique(y, return_counts=True)
+    chosen = y[_halves(call)[half].astype(int)]
+    return np.array([np.sum(chosen == label) for label in classes]), sizes * fraction
+
+
+@mistake
+def masks(call, y, fraction, seed):
+    """These are True/False masks. Turn each into indices."""
+    return _halves(call)[0].dtype == bool
+
+
+@mistake
+def float_indices(call):
+    """The indices became floats. That happens when an empty list or `np.array([])`, which is
+    float, is joined to them."""
+    return any(half.dtype.kind == "f" and half.size for half in _halves(call)) or None
+
+
+@mistake
+def labels_for_indices(call, y, fraction, seed):
+    """These are the labels of the rows. Return the row numbers."""
+    return sorted(np.concatenate(_halves(call))) == sorted(y)
+
+
+@mistake
+def local_indices(call, y, fraction, seed):
+    """These are positions within each class. Turn them into row numbers of `y`."""
+    local = np.concatenate([np.arange(size) for size in np.unique(y, return_counts=True)[1]])
+    return sorted(np.concatenate(_halves(call))) == sorted(local)
+
+
+@mistake
+def classes_left_out(call, y, fraction, seed):
+    """Whole classes are in neither part. Take the classes from `y` itself, gaps and all, and keep
+    the rows of each."""
+    return (_given(call, 0)[0] + _given(call, 1)[0] == 0).any() or None
+
+
+@mistake
+def with_replacement(call):
+    """A row is drawn more than once. `choice` and `integers` put each one back, unless told not to."""
+    return any(len(set(half.tolist())) < len(half) for half in _halves(call)) or None
+
+
+@mistake
+def overlap(call):
+    """Some rows are in both parts. Shuffle each class once, and cut it at one place."""
+    return bool(set.intersection(*(set(half.tolist()) for half in _halves(call)))) or None
+
+
+@mistake
+def rows_lost(call, y, fraction, seed):
+    """Rows are lost at the cut. The test part should be all that training does not take."""
+    return sum(map(len, _halves(call))) < len(y) or None
+
+
+@mistake
+def shares_swapped(call):
+    """Training gets the test share. `train_fraction` is the share of the first result."""
+    counts, shares = _given(call, 1)
+    return (abs(counts - shares) < 1).all()
+
+
+@mistake
+def not_stratified(call):
+    """The total is right, but the rows are split all together, or as if the classes were sorted or
+    equally large. Split each class by itself."""
+    counts, shares = _given(call, 0)
+    return abs(counts.sum() - shares.sum()) <= 1 or None
+
+
+@mistake
+def same_count_for_all(call):
+    """Every class gives the same number of rows. Each should give its own share."""
+    counts, _ = _given(call, 0)
+    return len(set(counts.tolist())) == 1
+
+
+@mistake
+def fixed_fraction(call):
+    """The share is the same whatever `train_fraction` is."""
+    calls = [other for other in call.history if "whole" in other.facts and len(other.args[0]) > 50]
+    shares = [len(_halves(other)[0]) / len(other.args[0]) for other in calls]
+    return len({other.args[1] for other in calls}) > 1 and np.ptp(shares) < 0.04
+
+
+@mistake
+def one_row_off(call):
+    """A class gives one row too many or too few. Its share may be rounded, but when the share is a
+    whole number it must be just that."""
+    counts, shares = _given(call, 0)
+    return (abs(counts - shares) < 2).all()
+
+
+def training_mask(call):
+    """Which rows are for training, once the split is found to be a right one."""
+    y, fraction, _ = call.args
+    call.facts["whole"] = call
+    train, test = (half.indices((None,), len(y)) for half in call.parts("train_idx", "test_idx"))
+    uses = np.zeros(len(y), int)
+    np.add.at(uses, np.concatenate([train, test]), 1)
+    if (uses != 1).any():
+        row = np.flatnonzero(uses != 1)[0]
+        call.fail(f"Row {row} is used {uses[row]} times. Each row should be used once.")
+    for label, size in zip(*np.unique(y, return_counts=True), strict=True):
+        count, share = np.sum(y[train] == label), size * fraction
+        problem = f"Class {label} has {size} rows and should give {share:g} to training, not {count}."
+        call.require(abs(count - share) < 1, problem)
+    return np.isin(np.arange(len(y)), train)
+
+
+def outcome(call):
+    return training_mask(call).tolist()
+
+
+def test_values(answer):
+    training_mask(answer(Y, 0.75, 1))
+
+
+def test_values_larger(answer):
+    training_mask(answer(LARGE, 0.25, 2))
+    training_mask(answer(LARGE[::-1].copy(), 0.625, 3))
+
+
+def test_shapes(answer):
+    training_mask(answer(np.array([7, 2, 7, 7, 40, 7, 2]), 0.5, 1))
+
+
+def test_random(answer):
+    call = answer(np.zeros(400, int), 0.5, 1)
+    seeds.looks_shuffled(call, training_mask(call))
+    seeds.varies(answer, [np.array([0, 1] * 4), 0.5], range(1, 60), training_mask)
+
+
+def test_seed(answer):
+    seeds.repeats(answer, [LARGE, 0.5], 5, outcome)
+    seeds.repeats(answer, [LARGE, 0.5], 0, outcome)
+
+
+def test_global_state(answer):
+    seeds.leaves_global_state(answer, [Y, 0.5], 1234)
+
+
+def test_unchanged(answer):
+    answer(Y, 0.5, 1)
+    answer.require_unchanged_inputs()

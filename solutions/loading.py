@@ -1,0 +1,122 @@
+"""Loading data. The rules for all exercises are in README.md, beside this file."""
+
+import csv
+import math
+
+import numpy as np
+
+
+def _is_number(cell: str) -> bool:
+    try:
+        return math.isfinite(float(cell))
+    except ValueError:
+        return False
+
+
+def _numbered_rows(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+
+
+def _to_arrays(
+    rows: list[tuple[int, list[str]]], n_fields: int
+) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    for line, cells in rows:
+        if len(cells) != n_fields:
+            raise ValueError(f"line {line}: {len(cells)} fields, but there should be {n_fields}")
+        for cell in cells[:-1]:
+            if not _is_number(cell):
+                raise ValueError(f"line {line}: {cell!r} is not a finite number")
+    X = np.array([[float(cell) for cell in cells[:-1]] for _, cells in rows])
+    names, y = np.unique([cells[-1] for _, cells in rows], return_inverse=True)
+    return X, y, names.tolist()
+
+
+def load_iris(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Read a file of flowers, and return (X, y, names).
+
+    The file is comma-separated UTF-8, with at least one data row. A data row is
+    four numbers, then a label.
+
+        X      (n, 4) floats, in the order of the file
+        names  the distinct labels as written, stripped of spaces, and sorted
+        y      (n,) indices into names: names[y[i]] is the label of row i
+
+    The file may have any of these:
+    - a header: a first non-blank row in which no field is a number
+    - a byte-order mark (BOM), and Windows line ends
+    - blank lines (empty, or only spaces), anywhere
+    - spaces around a field, or double quotes around it, with or without spaces
+      inside them; no label holds a comma or a quote
+
+    Any other row has the wrong number of fields, or a measurement that is not a
+    finite number ("nan" and "inf" are not). Raise ValueError for it, with its
+    line number in the message. The file's first line is 1, and every line counts.
+
+    Example: the file
+        6.0,2.2,5.0,1.5,virginica
+        5.1,3.5,1.4,0.2,setosa
+    gives X = [[6.0, 2.2, 5.0, 1.5], [5.1, 3.5, 1.4, 0.2]], y = [1, 0] and
+    names = ["setosa", "virginica"].
+    """
+    with open(path, encoding="utf-8-sig") as file:
+        numbered = _numbered_rows(file.readlines(), ",")
+    rows = [(line, cells) for line, cells in numbered if cells not in ([], [""])]
+    has_header = not any(_is_number(cell) for cell in rows[0][1])
+    return _to_arrays(rows[1:] if has_header else rows, n_fields=5)
+
+
+def _with_decimal_points(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    # Beside 14.23, the comma in 1,065 must group thousands, so it is left to be refused.
+    if any("." in cell for _, cells in rows for cell in cells[:-1]):
+        return rows
+    return [
+        (line, [cell.replace(",", ".") for cell in cells[:-1]] + cells[-1:]) for line, cells in rows
+    ]
+
+
+def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Read a table as a spreadsheet saves it, and return (X, y, names).
+
+    Everything is as for load_iris (BOM, line ends, blank lines, spaces, quotes),
+    but a row has one or more measurements before its label, so X is (n, d). Also:
+
+    - The separator is a comma, a semicolon or a tab; no label holds any of them.
+    - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1".
+    - Rows of empty cells, such as ;;;, count as blank lines.
+    - The data starts at the first row that has a number in it. The header is the
+      last non-empty row before that, if any. Rows above the header are titles,
+      and may hold any text, but no field that is a number.
+    - A first column whose heading is Id (in any case) or empty is dropped.
+    - Labels that differ only in case are one class, named in lower case.
+
+    Raise ValueError, with the line number in the message, for a measurement that
+    is empty or not a finite number, and for a data row with more or fewer fields
+    than the first one.
+
+    Example: the file
+        Field notes
+        ID;length;kind
+        1;5,1;Rose
+        2;4;rose
+    gives X = [[5.1], [4.0]], y = [0, 0] and names = ["rose"].
+    """
+    with open(path, encoding="utf-8-sig") as file:
+        lines = file.readlines()
+    # A title may hold any punctuation, so ask the last row which separator is in use.
+    last = next((line for line in reversed(lines) if line.strip()), "")
+    separator = "\t" if "\t" in last else ";" if ";" in last else ","
+    rows = [(line, cells) for line, cells in _numbered_rows(lines, separator) if any(cells)]
+
+    has_number = [any(_is_number(cell.replace(",", ".")) for cell in cells) for _, cells in rows]
+    if not any(has_number):
+        raise ValueError("the file has no row of numbers")
+    start = has_number.index(True)
+    has_ids = start > 0 and rows[start - 1][1][0].lower() in ("id", "")
+    first_column = 1 if has_ids else 0
+
+    data = [(line, [*cells[first_column:-1], cells[-1].lower()]) for line, cells in rows[start:]]
+    for line, cells in data:
+        if len(cells) < 2 or not cells[-1]:
+            raise ValueError(f"line {line}: a row needs measurements, and a label in its last field")
+    return _to_arrays(_with_decimal_points(data), n_fields=len(data[0][1]))

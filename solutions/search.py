@@ -1,0 +1,105 @@
+"""Searching at scale. The rules for all exercises are in README.md, beside this file."""
+
+import numpy as np
+
+from distances import euclidean_distance_matrix
+from knn import k_nearest
+
+
+def nearest_in_chunks(
+    X_train: np.ndarray, X_test: np.ndarray, k: int, max_bytes: int
+) -> np.ndarray:
+    """Return (n_test, k): each test row's k nearest training rows, in little memory.
+
+    The indices are as for k_nearest, by Euclidean distance, and 1 <= k <= n_train.
+    The inputs may be uint8 pixels, whose arithmetic wraps around at 256.
+
+    Method: beyond float64 copies of the two inputs and the result, peak memory stays
+    under 8 * max_bytes, however many test rows there are. max_bytes holds at least
+    one row of distances, which takes 8 * n_train bytes.
+
+    Example: X_train = [[0], [200], [90]], X_test = [[10], [250]], k = 2 and
+    max_bytes = 24 give [[0, 2], [1, 2]], worked out one test row at a time.
+    """
+    X_train, X_test = np.asarray(X_train, dtype=float), np.asarray(X_test, dtype=float)
+    rows_per_chunk = max_bytes // (8 * len(X_train))
+    nearest = np.zeros((len(X_test), k), dtype=int)
+    for start in range(0, len(X_test), rows_per_chunk):
+        chunk = slice(start, start + rows_per_chunk)
+        nearest[chunk] = k_nearest(euclidean_distance_matrix(X_train, X_test[chunk]), k)
+    return nearest
+
+
+class KDTree:
+    """An index of the rows of X that finds nearest neighbours without measuring all.
+
+    X is (n, d), and may hold the same point many times. The tree splits the points
+    at the median of one feature, and each half again. A search goes down to the
+    query's side first, and skips a half that is too far away to matter.
+
+    Method: on random points in two dimensions, a query among 64 times the points
+    costs under 8 times the CPU time. Building the tree is not part of that.
+
+    Example: KDTree([[0, 0], [3, 4], [1, 0]]).query([[0, 0]], 2) gives
+    dists = [[0, 1]] and indices = [[0, 2]].
+    """
+
+    LEAF_SIZE = 16
+
+    def __init__(self, X: np.ndarray) -> None:
+        self.X = X
+        self.order = np.arange(len(X))
+        # A node is a range of self.order; one that is no leaf has a splitting plane.
+        self.planes: dict[tuple[int, int], tuple[int, float]] = {}
+        self._split(0, len(X))
+
+    def _split(self, start: int, end: int) -> None:
+        if end - start <= self.LEAF_SIZE:
+            return
+        rows = self.order[start:end]
+        feature = int(np.ptp(self.X[rows], axis=0).argmax())
+        self.order[start:end] = rows[np.argsort(self.X[rows, feature])]
+        middle = (start + end) // 2
+        self.planes[start, end] = feature, self.X[self.order[middle], feature]
+        self._split(start, middle)
+        self._split(middle, end)
+
+    def _search(
+        self, point: np.ndarray, k: int, node: tuple[int, int], best: list[tuple[float, int]]
+    ) -> list[tuple[float, int]]:
+        start, end = node
+        if node not in self.planes:
+            rows = self.order[start:end]
+            dists = np.linalg.norm(self.X[rows] - point, axis=1)
+            return sorted([*best, *zip(dists.tolist(), rows.tolist(), strict=True)])[:k]
+        feature, threshold = self.planes[node]
+        middle = (start + end) // 2
+        low, high = (start, middle), (middle, end)
+        near, far = (low, high) if point[feature] < threshold else (high, low)
+        best = self._search(point, k, near, best)
+        # Every point on the far side is at least as far away as the plane.
+        if len(best) < k or abs(point[feature] - threshold) < best[-1][0]:
+            best = self._search(point, k, far, best)
+        return best
+
+    def query(self, points: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return (dists, indices), both (n_points, k): the exact k nearest rows of X.
+
+        points is (n_points, d), and 1 <= k <= n. Distances are Euclidean, nearest
+        first. Among equal distances any choice will do, but no index twice.
+        """
+        found = np.array([self._search(point, k, (0, len(self.X)), []) for point in points])
+        return found[:, :, 0], found[:, :, 1].astype(int)
+
+
+def distance_contrast(X: np.ndarray, queries: np.ndarray) -> float:
+    """Return the mean, over the queries, of nearest distance / farthest distance.
+
+    X is (n, d) and queries is (m, d). Distances are Euclidean, from a query to the
+    rows of X. The nearest may be 0; the farthest never is. A result near 1 says that
+    all points are about equally far away, so that "nearest" means little.
+
+    Example: X = [[0], [10]] and queries = [[2], [5]] give (2/8 + 5/5) / 2 = 0.625.
+    """
+    dists = euclidean_distance_matrix(X, queries)
+    return np.mean(dists.min(axis=1) / dists.max(axis=1))
