@@ -52,8 +52,8 @@ def accuracy(y_true: np.ndarray, y_pred: np.ndarray) -> float:
 
     Example: y_true = [0, 1, 2, 2] and y_pred = [0, 1, 2, 0] give 0.75.
     """
-    if y_true.shape != y_pred.shape:
-        raise ValueError(f"the shapes {y_true.shape} and {y_pred.shape} differ")
+    if np.shape(y_true) != np.shape(y_pred):
+        raise ValueError(f"the shapes {np.shape(y_true)} and {np.shape(y_pred)} differ")
     return np.mean(y_true == y_pred)
 
 

@@ -26,8 +26,9 @@ def cross_validate(
     knn_scores, nb_scores = [], []
     for train, test in folds:
         model = GaussianNB(smoothing).fit(X[train], y[train])
-        knn_scores.append(accuracy(y[test], knn_predict(X[train], y[train], X[test], k)))
-        nb_scores.append(accuracy(y[test], model.predict(X[test])))
+        by_knn = knn_predict(X[train], y[train], X[test], k)
+        knn_scores.append(accuracy(y[test], np.asarray(by_knn)))
+        nb_scores.append(accuracy(y[test], np.asarray(model.predict(X[test]))))
     return np.array(knn_scores), np.array(nb_scores)
 
 
@@ -41,9 +42,10 @@ def sweep_k(dists: np.ndarray, y_train: np.ndarray, y_val: np.ndarray, ks: np.nd
     give [1, 0].
     """
     # Nearest first, so the first k columns are the k nearest, for every k.
-    labels = y_train[k_nearest(dists, int(ks.max()))]
+    labels = y_train[np.asarray(k_nearest(dists, int(ks.max())))]
     n_classes = int(y_train.max()) + 1
-    return np.array([accuracy(y_val, majority_vote(labels[:, :k], n_classes)) for k in ks])
+    predictions = np.array([majority_vote(labels[:, :k], n_classes) for k in ks])
+    return np.array([accuracy(y_val, predicted) for predicted in predictions])
 
 
 def choose_k(ks: np.ndarray, scores: np.ndarray, tolerance: float) -> int:
@@ -117,4 +119,4 @@ def decision_map(
     centres = (np.arange(resolution) + 0.5) / resolution
     xs, ys = np.meshgrid(x_min + centres * (x_max - x_min), y_min + centres * (y_max - y_min))
     points = np.column_stack([xs.ravel(), ys.ravel()])
-    return knn_predict(X, y, points, k).reshape(resolution, resolution)
+    return np.asarray(knn_predict(X, y, points, k)).reshape(resolution, resolution)

@@ -55,8 +55,10 @@ def knn_predict(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, k:
     if not 1 <= k <= len(X_train):
         raise ValueError(f"k must be from 1 to {len(X_train)}, not {k}")
     classes, class_of_row = np.unique(y_train, return_inverse=True)
-    nearest = k_nearest(euclidean_distance_matrix(X_train, X_test), k)
-    return classes[majority_vote(class_of_row[nearest], len(classes))]
+    dists = np.asarray(euclidean_distance_matrix(X_train, X_test))
+    nearest = np.asarray(k_nearest(dists, k))
+    winners = majority_vote(class_of_row[nearest], len(classes))
+    return classes[np.asarray(winners, dtype=int)]
 
 
 def vote_nearest_wins(neighbor_labels: np.ndarray) -> np.ndarray:
@@ -101,5 +103,6 @@ def knn_regress(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, k:
     Example: X_train = [[0], [1], [9]], y_train = [1.0, 2.0, 8.0], X_test = [[0]]
     and k = 2 give [1.5].
     """
-    nearest = k_nearest(euclidean_distance_matrix(X_train, X_test), k)
+    dists = np.asarray(euclidean_distance_matrix(X_train, X_test))
+    nearest = np.asarray(k_nearest(dists, k))
     return y_train[nearest].mean(axis=1)

@@ -26,7 +26,8 @@ def nearest_in_chunks(
     nearest = np.zeros((len(X_test), k), dtype=int)
     for start in range(0, len(X_test), rows_per_chunk):
         chunk = slice(start, start + rows_per_chunk)
-        nearest[chunk] = k_nearest(euclidean_distance_matrix(X_train, X_test[chunk]), k)
+        dists = np.asarray(euclidean_distance_matrix(X_train, X_test[chunk]))
+        nearest[chunk] = k_nearest(dists, k)
     return nearest
 
 
@@ -101,5 +102,5 @@ def distance_contrast(X: np.ndarray, queries: np.ndarray) -> float:
 
     Example: X = [[0], [10]] and queries = [[2], [5]] give (2/8 + 5/5) / 2 = 0.625.
     """
-    dists = euclidean_distance_matrix(X, queries)
+    dists = np.asarray(euclidean_distance_matrix(X, queries))
     return np.mean(dists.min(axis=1) / dists.max(axis=1))

@@ -1,7 +1,7 @@
 import numpy as np
 
 from public.files import loads, refuses
-from public.test_load_iris import HEADER, copes, usual_top
+from public.test_load_iris import HEADER, copes, skips_blank_lines, usual_top
 
 SPECIES = ["setosa", "versicolor", "virginica"]
 
@@ -30,7 +30,7 @@ def test_header(answer, rng):
     X, labels, lines = flowers(rng)
     for header in ("x1,x2,x3,x4,y", "Länge (cm),Breite,L2,B2,Art"):
         loads(answer, text(header, *lines), X, labels, header=True)
-    if copes(answer, "\n"):
+    if skips_blank_lines(answer):
         loads(answer, "\n\n" + HEADER + text(*lines), X, labels, header=True)
     X[0] = [-0.5, -3, -0.00123456, 1200]
     loads(answer, text("-0.5,-3,-1.23456e-3,1.2E+3,virginica", *lines[1:]), X, labels, forms=True)

@@ -54,7 +54,12 @@ def test_values(answer, rng):
 def test_zeros(answer, rng):
     labels, dists, n_classes = scene(rng, 120, 6, 3)
     dists[:80][rng.random((80, 6)) < 0.45] = 0
-    answer.agrees(labels, dists, n_classes)
+    voters = draw.tallies(labels, dists == 0)
+    is_tied = (voters == voters.max(axis=1, keepdims=True)).sum(axis=1) > 1
+    keep = ~is_tied | (dists.min(axis=1) > 0)
+    answer.agrees(labels[keep], dists[keep], n_classes)
+    # Those at distance 0 tie, and the others must not break the tie.
+    answer.agrees(np.array([[0, 2, 2, 1], [1, 2, 0, 2]]), np.array([[0, 0, 1.0, 2], [0, 0, 3, 1]]), 3)
 
 
 def test_zeros_are_exact(answer, rng):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from iriskit import result as results
-from iriskit.course import METHOD, VALUES, Course, Exercise
+from iriskit.course import VALUES, Course, Exercise
 from iriskit.errors import GraderError
 from iriskit.result import (
     FAILED,
@@ -76,11 +76,12 @@ class _Attempt:
 
     answer: Answer
     statuses: dict[str, str] = field(default_factory=dict)
-    failures: dict[str, AssertionError] = field(default_factory=dict)
+    failures: dict[str, list[AssertionError]] = field(default_factory=dict)
 
     @property
     def limits(self) -> list[str]:
-        return [limit for each in self.failures.values() if (limit := getattr(each, "limit", ""))]
+        lasts = (failures[-1] for failures in self.failures.values())
+        return [limit for each in lasts if (limit := getattr(each, "limit", ""))]
 
     @property
     def ran_out_of_time(self) -> bool:
@@ -106,7 +107,7 @@ class _Marking:
                 raise GraderError(f"No test belongs to the check {check.name} of {name}.")
             for test in tests:
                 if failure := self._suites.run(test, attempt.answer):
-                    attempt.failures.setdefault(check.name, failure)
+                    attempt.failures.setdefault(check.name, []).append(failure)
                     # The other tests of ordinary values still give evidence for the diagnosis.
                     if check.name != VALUES or getattr(failure, "limit", ""):
                         break
@@ -160,8 +161,8 @@ class _Marking:
     def _explained(self, exercise: Exercise, points: float, attempt: _Attempt) -> ExerciseResult:
         suspects = self._suites.suspects[exercise.name]
         failures = {
-            check: explain(failure, attempt.answer, suspects)
-            for check, failure in attempt.failures.items()
+            check: explain(failed, attempt.answer, suspects)
+            for check, failed in attempt.failures.items()
         }
         result = _result(exercise, points, attempt.statuses, failures)
         result.is_provisional = self._course.is_handout
@@ -179,9 +180,6 @@ class _Marking:
         failing = list(filter(self._is_failing, self._used_prerequisites(name)))
         if failing and can_borrow:
             helped = self._attempt_with(name, failing)
-            if own and METHOD in own.failures and METHOD in helped.statuses:
-                # Evidence of method comes from the student's code alone.
-                helped.statuses[METHOD], helped.failures[METHOD] = FAILED, own.failures[METHOD]
             credited = self._explained(exercise, points, helped)
             credited.borrowed = failing
             if not result or credited.score >= result.score:

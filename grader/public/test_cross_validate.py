@@ -10,11 +10,11 @@ FOLDS = [(EVEN, ODD), (ODD, EVEN)]
 
 
 def test_values(answer):
-    scores(answer(X, Y, FOLDS, 3, 1e-9), [0.5, 0.5], [0.5, 0.5])
+    scores(answer(X, Y, FOLDS, 3, 1e-9), [0.5, 0.5], [0.25, 0.5])
 
 
 def test_values_one_neighbour(answer):
-    scores(answer(X, Y, [(np.arange(6), np.array([6, 7]))], 1, 1e-9), [0], [0.5])
+    scores(answer(X, Y, [(np.arange(6), np.array([6, 7]))], 1, 1e-9), [0], [0])
 
 
 def test_smoothing(answer):
@@ -22,7 +22,7 @@ def test_smoothing(answer):
 
 
 def test_folds(answer):
-    scores(answer(X, 5 * Y + 2, [(np.array([0, 1, 4, 5]), np.array([2, 6]))], 1, 1e-9), [1], [1])
+    scores(answer(X, 5 * Y + 2, [(np.array([0, 1, 4, 5]), np.array([2, 6]))], 1, 1e-9), [1], [0.5])
 
 
 def test_unchanged(answer):

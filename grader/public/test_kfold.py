@@ -21,7 +21,7 @@ def pair_swapped(call, n, n_folds, seed):
 @mistake
 def leftover_untested(call, n, n_folds, seed):
     """The rows that are left over from n // n_folds are never tested."""
-    return len(_tested(call)) == n - n % n_folds
+    return len(_tested(call)) == n - n % n_folds if n % n_folds else None
 
 
 @mistake

@@ -33,6 +33,10 @@ def usual_top(answer):
     return HEADER if not copes(answer, "") and copes(answer, HEADER) else ""
 
 
+def skips_blank_lines(answer):
+    return copes(answer, usual_top(answer) + "\n\n")
+
+
 def test_values(answer):
     loads(answer, usual_top(answer) + PLAIN, X, LABELS)
 
@@ -62,5 +66,5 @@ def test_errors(answer):
     refuses(answer, start + "5.0,oops,1.4,0.2,setosa\n", 11, fault="text")
     refuses(answer, start + "5.0,1.4,0.2,setosa\n", 11, fault="count")
     refuses(answer, start + "5.0,nan,1.4,0.2,setosa\n", 11, fault="not finite")
-    if copes(answer, usual_top(answer) + "\n"):
+    if skips_blank_lines(answer):
         refuses(answer, start + "\n\n5.0,,1.4,0.2,setosa\n", 13, fault="text")

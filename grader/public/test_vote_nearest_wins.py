@@ -1,18 +1,9 @@
-from collections import Counter
-
 import numpy as np
 
-from iriskit.suite import mistake
 from public.votes import *  # noqa: F403
 
 CLEAR = np.array([[2, 0, 2, 1, 2], [1, 0, 0, 2, 0], [0, 2, 1, 1, 1], [1, 0, 1, 2, 1]])
 TIED = np.array([[0, 2, 1, 1, 2], [1, 1, 2, 0, 2], [1, 0, 2, 0, 2], [2, 0, 2, 0, 1]])
-
-
-@mistake
-def tie_to_farthest(call, labels):
-    """A tie goes to the class with the farthest member. The rows are nearest first."""
-    return call.gave([Counter(row[::-1]).most_common(1)[0][0] for row in labels.tolist()])
 
 
 def elects(answer, labels, winners):

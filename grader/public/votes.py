@@ -44,6 +44,12 @@ def tie_to_first_neighbour(call):
 
 
 @mistake
+def tie_to_farthest(call):
+    """A tie goes to the class with the farthest member. The statement has another rule."""
+    return _each_row(call, lambda row: _leaders(row[::-1])[0])
+
+
+@mistake
 def tie_by_chance(call):
     """Clear majorities are right, but a tie is settled by something else than the stated rule, such
     as the order of a set or who reaches the count first."""

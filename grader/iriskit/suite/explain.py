@@ -84,7 +84,9 @@ def _cause(failed: CheckFailed, answer: Answer, suspects: list[Mistake]) -> Caus
     )
 
 
-def explain(failed: AssertionError, answer: Answer, suspects: list[Mistake]) -> Failure:
+def explain(failures: list[AssertionError], answer: Answer, suspects: list[Mistake]) -> Failure:
+    """Shows the first failure of a check, which is the smallest. Later ones may reveal its cause."""
+    failed = failures[0]
     if not isinstance(failed, CheckFailed):
         return Failure(str(failed) or "An assertion of this check does not hold.")
     call, program = failed.call, answer.runner.program
@@ -92,9 +94,15 @@ def explain(failed: AssertionError, answer: Answer, suspects: list[Mistake]) -> 
     module = PurePosixPath(home.file).stem
     is_importable = home.file.endswith(".py") and module.isidentifier()
     printed = call.reply.printed.splitlines()
+    alike = [
+        other
+        for other in failures
+        if isinstance(other, CheckFailed) and not (other.limit or other.call.reply.error)
+    ]
+    causes = (_cause(each, answer, suspects) for each in dict.fromkeys([failed, *alike]))
     failure = Failure(
         failed.problem,
-        _cause(failed, answer, suspects),
+        next(filter(None, causes), None),
         example=show.example(call, answer.name, module * is_importable, answer.parameters),
         comparison=show.comparison(call),
         printed="\n".join(

@@ -102,6 +102,16 @@ def lost_axis(call: Any) -> Any:
 
 
 @mistake
+def returns_early(call: Any) -> Any:
+    """Only the first row is done. A `return` may be indented into the loop."""
+    first_only = np.zeros_like(call.expected)
+    first_only[0] = call.expected[0]
+    if call.expected[0].size < 2 and len(call.expected) < 4:
+        return None
+    return call.gave(first_only) or call.gave(call.expected[:1]) or call.gave(call.expected[0])
+
+
+@mistake
 def one_short(call: Any) -> Any:
     """The {} is left out. Check where your range or slice starts and ends."""
     expected = call.expected
@@ -125,16 +135,6 @@ def edge_unfilled(call: Any) -> Any:
             if expected.shape[axis] > 1 and is_enough and call.gave(unfilled):
                 return f"{end} {noun}"
     return None
-
-
-@mistake
-def returns_early(call: Any) -> Any:
-    """Only the first row is done. A `return` may be indented into the loop."""
-    first_only = np.zeros_like(call.expected)
-    first_only[0] = call.expected[0]
-    if call.expected[0].size < 2 and len(call.expected) < 4:
-        return None
-    return call.gave(first_only) or call.gave(call.expected[:1]) or call.gave(call.expected[0])
 
 
 @mistake

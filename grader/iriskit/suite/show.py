@@ -26,7 +26,7 @@ def _literal(value: Any, indent: int) -> str | None:
         return None
     indent += len("np.array([")
     text = _filled(repr(value.tolist()), indent)
-    if value.ndim == 2:
+    if value.ndim == 2 and (value.shape[1] > 1 or len(text) > WIDTH - indent):
         rows = (_filled(repr(row), indent + 1) for row in value.tolist())
         text = "[" + (",\n" + " " * indent).join(rows) + "]"
     options = f", dtype=np.{value.dtype}" if value.dtype == np.uint8 else ""

@@ -102,7 +102,8 @@ class Meter:
             result = real(*args, **kwargs)
             if not self.is_on:
                 return result
-            if len(self._calls) < 10_000:
+            # The record itself would count as the answer's memory.
+            if len(self._calls) < 10_000 and not tracemalloc.is_tracing():
                 given = [*args, *kwargs.values()]
                 shapes = [_shape(value) for value in given]
                 axis = kwargs.get("axis", -1)
