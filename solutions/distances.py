@@ -33,6 +33,7 @@ def euclidean_distance_rowwise(X_train: np.ndarray, X_test: np.ndarray) -> np.nd
     Method: one Python loop does the work, a row at a time, over the test rows or
     over the training rows. Broadcasting does the rest: no loop over the other set
     or over the features, in any disguise (Python's own sum over an array is one).
+    An answer with no loop at all belongs to the next exercise.
 
     Example: X_train = [[0, 0], [3, 0]] and X_test = [[3, 4]] give [[5, 4]].
     """
@@ -54,7 +55,7 @@ def euclidean_distance_matrix(X_train: np.ndarray, X_test: np.ndarray) -> np.nda
     Method:
     - No loop over rows, blocks of rows or features, in any disguise:
       comprehensions, recursion, map, np.vectorize, np.apply_along_axis, or Python's
-      own sum, min and max over an array. A loop of fixed length is fine.
+      own sum, min and max over an array. A loop over the two inputs is fine.
     - At most 20 times the CPU time of the reference answer.
     - Peak memory at most 16 times the result's, on a few hundred rows of 64
       features. That leaves no room for an (n_test, n_train, d) array.

@@ -15,7 +15,7 @@ def stratified_split(
     - A class of m rows gives train_fraction * m to training, rounded down or up.
     - Which of its rows it gives is drawn at random.
     - The same seed (0 too) gives the same split, in any process. Different seeds
-      give different splits. Any random generator will do.
+      draw afresh. Any random generator will do.
     - The global random states of np.random and random are left as they were.
 
     Example: y = [0, 0, 1, 1, 1, 1] and train_fraction = 0.5 may give
@@ -65,7 +65,7 @@ def kfold(n: int, n_folds: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]
     - Every row is in exactly one test_idx, and their sizes differ by at most 1.
     - Each train_idx holds all the rows that its test_idx does not, once each.
     - The rows are shuffled. The same seed (0 too) gives the same folds, in any
-      process, and different seeds give different folds.
+      process, and different seeds shuffle afresh.
     - The global random states of np.random and random are left as they were.
 
     Example: n = 5 and n_folds = 2 may give [([1, 2], [4, 0, 3]), ([0, 3, 4], [2, 1])].

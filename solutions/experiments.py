@@ -1,7 +1,6 @@
 """Experiments. The rules for all exercises are in README.md, beside this file."""
 
 import numpy as np
-
 from bayes import GaussianNB
 from evaluation import accuracy
 from knn import k_nearest, knn_predict, majority_vote
@@ -32,7 +31,9 @@ def cross_validate(
     return np.array(knn_scores), np.array(nb_scores)
 
 
-def sweep_k(dists: np.ndarray, y_train: np.ndarray, y_val: np.ndarray, ks: np.ndarray) -> np.ndarray:
+def sweep_k(
+    dists: np.ndarray, y_train: np.ndarray, y_val: np.ndarray, ks: np.ndarray
+) -> np.ndarray:
     """Return (len(ks),): the accuracy of KNN for each k, in the order of ks.
 
     dists is (n_val, n_train), so no distance is worked out twice. ks holds integers

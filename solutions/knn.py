@@ -1,7 +1,6 @@
 """Nearest neighbours. The rules for all exercises are in README.md, beside this file."""
 
 import numpy as np
-
 from distances import euclidean_distance_matrix
 
 

@@ -49,9 +49,9 @@ def load_iris(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
     - spaces around a field, or double quotes around it, with or without spaces
       inside them; no label holds a comma or a quote
 
-    Any other row has the wrong number of fields, or a measurement that is not a
-    finite number ("nan" and "inf" are not). Raise ValueError for it, with its
-    line number in the message. The file's first line is 1, and every line counts.
+    Raise ValueError for any other row: one with the wrong number of fields, or with
+    a measurement that is not a finite number (such as "nan" or "inf"). Put its line
+    number in the message. The file's first line is 1, and every line counts.
 
     Example: the file
         6.0,2.2,5.0,1.5,virginica
@@ -81,7 +81,8 @@ def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
     Everything is as for load_iris (BOM, line ends, blank lines, spaces, quotes),
     but a row has one or more measurements before its label, so X is (n, d). Also:
 
-    - The separator is a comma, a semicolon or a tab; no label holds any of them.
+    - All rows but titles share one separator: a comma, a semicolon or a tab. No label
+      holds any of them.
     - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1".
     - Rows of empty cells, such as ;;;, count as blank lines.
     - The data starts at the first row that has a number in it. The header is the
@@ -118,5 +119,7 @@ def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
     data = [(line, [*cells[first_column:-1], cells[-1].lower()]) for line, cells in rows[start:]]
     for line, cells in data:
         if len(cells) < 2 or not cells[-1]:
-            raise ValueError(f"line {line}: a row needs measurements, and a label in its last field")
+            raise ValueError(
+                f"line {line}: a row needs measurements, and a label in its last field"
+            )
     return _to_arrays(_with_decimal_points(data), n_fields=len(data[0][1]))

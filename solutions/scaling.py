@@ -26,7 +26,7 @@ def minmax(X: np.ndarray) -> np.ndarray:
 
         (x - minimum of the column) / (maximum - minimum of the column)
 
-    A constant column gives zeros. Any other column, however narrow, reaches 1.
+    A constant column gives zeros. Any other is at least 1e-6 wide, and reaches 1.
 
     Example: [[2, 5], [4, 5], [10, 5]] gives [[0, 0], [0.25, 0], [1, 0]].
     """

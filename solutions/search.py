@@ -1,7 +1,6 @@
 """Searching at scale. The rules for all exercises are in README.md, beside this file."""
 
 import numpy as np
-
 from distances import euclidean_distance_matrix
 from knn import k_nearest
 
@@ -16,7 +15,8 @@ def nearest_in_chunks(
 
     Method: beyond float64 copies of the two inputs and the result, peak memory stays
     under 8 * max_bytes, however many test rows there are. max_bytes holds at least
-    one row of distances, which takes 8 * n_train bytes.
+    one row of distances, which takes 8 * n_train bytes. Memory is measured with
+    max_bytes of 90,000 or more, and you may find the k nearest in any way.
 
     Example: X_train = [[0], [200], [90]], X_test = [[10], [250]], k = 2 and
     max_bytes = 24 give [[0, 2], [1, 2]], worked out one test row at a time.
@@ -35,8 +35,9 @@ class KDTree:
     """An index of the rows of X that finds nearest neighbours without measuring all.
 
     X is (n, d), and may hold the same point many times. The tree splits the points
-    at the median of one feature, and each half again. A search goes down to the
-    query's side first, and skips a half that is too far away to matter.
+    at the median of any feature, and each half again, until few are left.
+    A search goes down to the query's side first, and skips a half that is too far
+    away to matter.
 
     Method: on random points in two dimensions, a query among 64 times the points
     costs under 8 times the CPU time. Building the tree is not part of that.

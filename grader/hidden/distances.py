@@ -38,7 +38,7 @@ def features_left_out(call, X_train, X_test):
 
 @mistake
 def one_set_twice(call, X_train, X_test):
-    """One set of rows is compared with itself. Each distance needs a test row and a training row."""
+    """One set of rows is compared with itself. Each distance needs one row of each set."""
     return any(call.gave(draw.distances(X, X)) for X in (X_train, X_test))
 
 

@@ -23,7 +23,9 @@ def farthest(call, X_train, y_train, X_test, k):
 def nearest_skipped(call, X_train, y_train, X_test, k):
     """The nearest row is left out. Slices start at 0, and a distance of 0 counts too."""
     dists = draw.distances(X_train, X_test)
-    return _from(call, dists, np.s_[1 : k + 1]) or _from(call, np.where(dists, dists, np.inf), np.s_[:k])
+    return _from(call, dists, np.s_[1 : k + 1]) or _from(
+        call, np.where(dists, dists, np.inf), np.s_[:k]
+    )
 
 
 @mistake

@@ -47,7 +47,12 @@ def features_not_summed(call, X):
     """The log densities of the features should be added up: not averaged, multiplied or left."""
     prior, offsets, var = _terms(call, X)
     each = -0.5 * np.log(2 * np.pi * var) - offsets**2 / (2 * var)
-    totals = (each.mean(axis=2), each.prod(axis=2), np.logaddexp.reduce(each, axis=2), each[..., -1])
+    totals = (
+        each.mean(axis=2),
+        each.prod(axis=2),
+        np.logaddexp.reduce(each, axis=2),
+        each[..., -1],
+    )
     return any(call.gave(prior + total) for total in totals)
 
 

@@ -5,7 +5,9 @@ from hidden import draw
 
 def test_values(answer, rng):
     answer.agrees(draw.labels(rng, [3, 4]), draw.labels(rng, [5, 2]), 2)
-    for y_true, y_pred in draw.orders(draw.labels(rng, [20, 9, 15, 16]), draw.labels(rng, [15] * 4)):
+    for y_true, y_pred in draw.orders(
+        draw.labels(rng, [20, 9, 15, 16]), draw.labels(rng, [15] * 4)
+    ):
         answer.agrees(y_true, y_pred, 4)
 
 

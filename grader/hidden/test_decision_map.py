@@ -32,6 +32,14 @@ def bounds_misread(call, X, y, k, bounds, *_):
 
 
 @mistake
+def square_cells(call, X, y, k, bounds, *_):
+    """One cell size is used for both directions. The width and the height each give their own."""
+    left, right, low, high = bounds
+    guesses = ([left, right, low, low + right - left], [left, left + high - low, low, high])
+    return any(_at(call, _centres(call), guess) for guess in guesses)
+
+
+@mistake
 def k_ignored(call):
     """`k` is not handed on: a fixed number of neighbours votes."""
     return any(_at(call, _centres(call), k=k) for k in (1, 3, 5))

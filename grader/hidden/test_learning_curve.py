@@ -22,7 +22,8 @@ def _of_each_class(y, part):
 def first_rows_of_table(call, X_train, y_train, *_):
     """You take the first rows of the whole table. Take them from each class."""
     per_size = (1, len(set(y_train)))
-    return any(_trained_on(call, lambda size, n=n: np.arange(n * size)) for n in per_size)
+    # One row of each is too few for some k, so try the likelier count first.
+    return any(_trained_on(call, lambda size, n=n: np.arange(n * size)) for n in per_size[::-1])
 
 
 @mistake
@@ -30,6 +31,13 @@ def other_rows(call, X_train, y_train, *_):
     """The slice of each class is not its first `size` rows, but its last, or one more or fewer."""
     parts = (lambda n: np.s_[-n:], lambda n: np.s_[: n + 1], lambda n: np.s_[: n - 1])
     return any(_trained_on(call, lambda n, p=p: _of_each_class(y_train, p(n))) for p in parts)
+
+
+@mistake
+def labels_assumed(call, X_train, y_train, *_):
+    """Only labels with gaps go wrong: the classes are taken to be 0, 1, 2. Read them from y_train."""
+    has_gaps = y_train.max() >= len(set(y_train))
+    return (has_gaps and call.has_failed) or None
 
 
 @mistake
@@ -68,5 +76,9 @@ def test_values(agrees):
 
 
 def test_shapes(agrees):
-    agrees(np.array([14, 2, 7, 4, 10]), 1, [3, 8, 20], scale=1e-3)
+    agrees(np.array([14, 2, 7, 4, 10]), 1, scale=1e-3)
     agrees(np.array([2]), 6)
+
+
+def test_gaps(agrees):
+    agrees(np.array([3, 8]), 3, [3, 8, 20])

@@ -79,4 +79,5 @@ def test_errors(answer, rng):
     bad = ["1.5", "", "2.5", "rose"]
     titled = [["Notes"], [""] * 4, header, *rows, bad, rows[0]]
     refuses(answer, saved(titled, ";"), len(rows) + 4, fault="text")
+    refuses(answer, saved([header, [], *rows, [], bad]), len(rows) + 4, fault="text")
     refuses(answer, saved([header, bad, *rows]), 2, fault="like a header")

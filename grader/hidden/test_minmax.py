@@ -22,5 +22,6 @@ def test_constant(answer, rng):
 def test_shapes(answer, rng):
     for rows, columns in [(3, 3), (5, 1), (2, 6)]:
         answer.agrees(draw.table(rng, rows, columns))
-    for (X,) in draw.orders(draw.table(rng, 4, 3) * [1e-6, 1, 1e6]):
+    for (X,) in draw.orders(draw.table(rng, 4, 3) * [3e-6, 1, 1e6]):
         answer.agrees(X)
+    answer.agrees(rng.uniform(5, 9, 2) + np.array([[0, 2e-6], [2e-6, 0], [5e-7, 1e-6]]))

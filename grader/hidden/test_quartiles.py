@@ -23,7 +23,9 @@ def not_sorted(call, X):
     """The columns are not sorted first. `np.sort` needs `axis=0`, and returns a new array."""
     positions = np.array([0.25, 0.5, 0.75]) * (len(X) - 1)
     tables = (X, np.sort(X, axis=1))
-    return any(call.gave(np.array([np.interp(positions, range(len(X)), c) for c in T.T]).T) for T in tables)
+    return any(
+        call.gave(np.array([np.interp(positions, range(len(X)), c) for c in T.T]).T) for T in tables
+    )
 
 
 def test_values(answer, rng):

@@ -46,6 +46,13 @@ def tie_rule(call):
     return any(_as_if(call, lambda labels, k: labels[:, :k], rule) for rule in rules)
 
 
+@mistake
+def class_index(call, dists, y_train, y_val, ks):
+    """The winner's position among the classes is compared with `y_val`. Use its label."""
+    positions = lambda votes: np.searchsorted(np.unique(y_train), draw.tallies(votes).argmax(1))  # noqa: E731
+    return _as_if(call, lambda labels, k: labels[:, :k], positions)
+
+
 def scene(rng, n_val, sizes, names=None):
     y_train = draw.labels(rng, sizes, names)
     return rng.random((n_val, len(y_train))), y_train, rng.choice(y_train, n_val)

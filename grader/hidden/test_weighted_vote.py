@@ -59,18 +59,24 @@ def test_zeros(answer, rng):
     keep = ~is_tied | (dists.min(axis=1) > 0)
     answer.agrees(labels[keep], dists[keep], n_classes)
     # Those at distance 0 tie, and the others must not break the tie.
-    answer.agrees(np.array([[0, 2, 2, 1], [1, 2, 0, 2]]), np.array([[0, 0, 1.0, 2], [0, 0, 3, 1]]), 3)
+    answer.agrees(
+        np.array([[0, 2, 2, 1], [1, 2, 0, 2]]), np.array([[0, 0, 1.0, 2], [0, 0, 3, 1]]), 3
+    )
 
 
 def test_zeros_are_exact(answer, rng):
-    call = answer(np.array([[1, 0, 0], [1, 0, 0]]), np.array([[0, 1e-13, 1e-13], [1e-13, 1e-12, 1e-12]]), 2)
+    call = answer(
+        np.array([[1, 0, 0], [1, 0, 0]]), np.array([[0, 1e-13, 1e-13], [1e-13, 1e-12, 1e-12]]), 2
+    )
     call.facts["tiny"] = True
     call.equals([1, 1])
 
 
 def test_ties(answer, rng):
     pairs = np.array([rng.permutation(12)[:2] for _ in range(30)])
-    call = answer(pairs[:, [0, 1, 1]], np.array([[1.0, 2, 2]]) * 2.0 ** rng.integers(-2, 3, (30, 1)), 12)
+    call = answer(
+        pairs[:, [0, 1, 1]], np.array([[1.0, 2, 2]]) * 2.0 ** rng.integers(-2, 3, (30, 1)), 12
+    )
     call.facts["tied"] = True
     call.equals(pairs.min(axis=1))
 

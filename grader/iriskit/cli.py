@@ -102,7 +102,10 @@ def _top(
 
 @app.command()
 def check(
-    names: Names = None, folder: Work = EXERCISES, track: TrackOption = Track.full, root: Root = None
+    names: Names = None,
+    folder: Work = EXERCISES,
+    track: TrackOption = Track.full,
+    root: Root = None,
 ) -> None:
     """Check your answers, and explain the first failure."""
     with _started() as started:
@@ -116,7 +119,10 @@ def check(
 
 @app.command()
 def watch(
-    names: Names = None, folder: Work = EXERCISES, track: TrackOption = Track.full, root: Root = None
+    names: Names = None,
+    folder: Work = EXERCISES,
+    track: TrackOption = Track.full,
+    root: Root = None,
 ) -> None:
     """Check again whenever you save, and show what to do next."""
     with _started() as started:

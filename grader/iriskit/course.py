@@ -131,7 +131,7 @@ def _exercise(name: str, entry: dict[str, Any], chapters: Iterable[str]) -> Exer
     splits = entry.pop("checks")
     total = sum(weight for weight, _ in splits.values())
     checks = tuple(Check(key, title, weight / total) for key, (weight, title) in splits.items())
-    fields = {key: tuple(v) if isinstance(v, list) else v for key, v in entry.items()}
+    fields: Any = {key: tuple(v) if isinstance(v, list) else v for key, v in entry.items()}
     exercise = Exercise(name, checks=checks, **fields)
     if not checks or checks[0].name != VALUES:
         raise ValueError(f"its first check must be called {VALUES}")
@@ -154,7 +154,9 @@ def read_toml(path: Path) -> dict[str, Any]:
 def load(root: Path | None = None) -> Course:
     """The course in `root`, or else the one that came with this copy of iriskit."""
     package = Path(__file__).parent
-    root = (root or (package / "kit" if (package / "kit").is_dir() else package.parents[1])).resolve()
+    root = (
+        root or (package / "kit" if (package / "kit").is_dir() else package.parents[1])
+    ).resolve()
     path = root / MANIFEST
     if not path.is_file():
         raise UserError(f"{root} is not a course: it has no {MANIFEST}.")
@@ -187,7 +189,12 @@ def fingerprint(course: Course) -> str:
 
     package, grader = Path(__file__).parent, course.root / "grader"
     engine = [path for path in package.rglob("*.py") if package / "kit" not in path.parents]
-    folders = [course.root / "solutions", course.root / "data", grader / "public", grader / "hidden"]
+    folders = [
+        course.root / "solutions",
+        course.root / "data",
+        grader / "public",
+        grader / "hidden",
+    ]
     files = [course.root / MANIFEST, *grader.glob("*.py"), *engine]
     files += [path for folder in folders for path in folder.glob("*") if path.is_file()]
     digests = sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in files)

@@ -38,7 +38,9 @@ def failure_blocks(check: CheckResult, in_full: bool = True) -> Iterator[Block]:
     yield Block("heading", f"Failed check: {check.title}")
     yield Block("text", failure.problem)
     if failure.place:
-        yield Block("code", f"{failure.place}:\n    {failure.line}" if failure.line else failure.place)
+        yield Block(
+            "code", f"{failure.place}:\n    {failure.line}" if failure.line else failure.place
+        )
     if failure.example:
         yield Block("code", failure.example)
     if failure.comparison:

@@ -7,7 +7,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -124,7 +124,7 @@ def cores() -> int:
 
 def mark_all(
     setup: Setup, jobs: Iterable[tuple[Key, Job]], n_processes: int | None = None
-) -> Iterator[tuple[Key, Marks]]:
+) -> Generator[tuple[Key, Marks], None, None]:
     """Results as they finish. Jobs are taken only as they are needed, so few are in memory."""
     n_processes = n_processes or cores()
     running: dict[Future[Marks], Key] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from iriskit import result as results
-from iriskit.course import VALUES, Course, Exercise
+from iriskit.course import METHOD, VALUES, Course, Exercise
 from iriskit.errors import GraderError
 from iriskit.result import (
     FAILED,
@@ -25,6 +25,7 @@ from iriskit.source.program import Program
 from iriskit.source.statements import Broken
 from iriskit.suite.answer import Answer
 from iriskit.suite.bench import Bench
+from iriskit.suite.call import CheckFailed
 from iriskit.suite.explain import explain, skip_notes, syntax_failure
 from iriskit.suite.session import Suites, with_suites
 
@@ -70,6 +71,10 @@ def unrunnable(exercise: Exercise, points: float, program: Program) -> ExerciseR
     return _result(exercise, points, {VALUES: FAILED}, {VALUES: failure})
 
 
+def _limit(failure: AssertionError) -> str:
+    return failure.limit if isinstance(failure, CheckFailed) else ""
+
+
 @dataclass
 class _Attempt:
     """One run of an exercise's checks."""
@@ -80,8 +85,7 @@ class _Attempt:
 
     @property
     def limits(self) -> list[str]:
-        lasts = (failures[-1] for failures in self.failures.values())
-        return [limit for each in lasts if (limit := getattr(each, "limit", ""))]
+        return [limit for each in self.failures.values() if (limit := _limit(each[-1]))]
 
     @property
     def ran_out_of_time(self) -> bool:
@@ -108,8 +112,8 @@ class _Marking:
             for test in tests:
                 if failure := self._suites.run(test, attempt.answer):
                     attempt.failures.setdefault(check.name, []).append(failure)
-                    # The other tests of ordinary values still give evidence for the diagnosis.
-                    if check.name != VALUES or getattr(failure, "limit", ""):
+                    # The check's other tests still give evidence for the diagnosis.
+                    if check.name == METHOD or _limit(failure):
                         break
             has_failed = check.name in attempt.failures
             attempt.statuses[check.name] = FAILED if has_failed else PASSED if tests else HIDDEN
@@ -174,7 +178,7 @@ class _Marking:
             return result
         can_borrow = not self._course.is_handout
         own = None if can_borrow and self._would_hang(name) else self._own_attempt(name)
-        result = own and self._explained(exercise, points, own)
+        result = self._explained(exercise, points, own) if own else None
         if result and result.status == PASSED:
             return result
         failing = list(filter(self._is_failing, self._used_prerequisites(name)))
@@ -187,8 +191,12 @@ class _Marking:
         assert result
         homes = self._program.homes
         unstarted = [n for n in sorted(self._program.uses(name)) if n in homes and homes[n].is_stub]
-        result.notes += [f"This uses your {need}, which fails too: fix that first." for need in failing]
-        result.notes += [f"This uses {need}, which is not started: write it first." for need in unstarted]
+        result.notes += [
+            f"This uses your {need}, which fails too: fix that first." for need in failing
+        ]
+        result.notes += [
+            f"This uses {need}, which is not started: write it first." for need in unstarted
+        ]
         return result
 
 
@@ -212,7 +220,11 @@ class Marker:
 
 
 def with_marker(
-    course: Course, names: Iterable[str], policy: Policy, started: Launcher, job: Callable[[Marker], T]
+    course: Course,
+    names: Iterable[str],
+    policy: Policy,
+    started: Launcher,
+    job: Callable[[Marker], T],
 ) -> T:
     """Give `job` a marker for these exercises. `started` is a launcher with this policy."""
     needed = {each for name in names for each in (name, *course.prerequisites(name))}

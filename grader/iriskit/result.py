@@ -93,7 +93,8 @@ class Marks:
             ExerciseResult(**each | {"checks": [check(c) for c in each["checks"]]})
             for each in fields["exercises"]
         ]
-        return cls(**fields | {"exercises": exercises})
+        fields = {**fields, "exercises": exercises}
+        return cls(**fields)
 
 
 def score(exercise: Exercise, points: float, passed: Container[str]) -> float:

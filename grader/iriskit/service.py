@@ -55,7 +55,9 @@ def _mark_jobs(setup: Setup, inbox: "queue.SimpleQueue[Any]", reply: Any) -> Non
     started = launcher(setup.policy)
     course = courses.load(setup.root)
     if setup.fingerprint and setup.fingerprint != courses.fingerprint(course):
-        raise UserError("A worker has another version of iriskit, the course or NumPy than this one.")
+        raise UserError(
+            "A worker has another version of iriskit, the course or NumPy than this one."
+        )
 
     from iriskit.marking import Marker, with_marker
     from iriskit.source import program as programs

@@ -3,10 +3,16 @@
 import ast
 from collections.abc import Container
 from functools import cache
+from typing import TypeGuard
 
 from iriskit.errors import UserError
 
 Definition = ast.FunctionDef | ast.ClassDef
+
+
+def is_public_function(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
+    is_function = isinstance(node, ast.FunctionDef)
+    return is_function and not getattr(node, "name", "").removeprefix("__init__").startswith("_")
 
 
 def _stub(node: Definition, lines: list[str]) -> str:
@@ -20,12 +26,7 @@ def _stub(node: Definition, lines: list[str]) -> str:
         kept = lines[node.lineno - 1 : first.end_lineno]
     if isinstance(node, ast.FunctionDef):
         return "\n".join([*kept, " " * first.col_offset + "raise NotImplementedError"])
-    methods = [
-        _stub(method, lines)
-        for method in node.body
-        if isinstance(method, ast.FunctionDef)
-        and (method.name == "__init__" or not method.name.startswith("_"))
-    ]
+    methods = [_stub(method, lines) for method in node.body if is_public_function(method)]
     return "\n\n".join(["\n".join(kept), *methods])
 
 

@@ -14,7 +14,7 @@ REFERENCE, STUB, RIGHT, WRONG = "reference", "stub", "right", "wrong"
 
 @dataclass(frozen=True)
 class Known:
-    """An answer whose verdict is known. For a wrong one, `cause` is the diagnosis it must get."""
+    """An answer whose verdict is known. For a wrong one, `cause` is the diagnosis it gets."""
 
     kind: str
     exercise: str
@@ -59,10 +59,14 @@ def known_answers(course: Course, name: str) -> Iterator[Known]:
             try:
                 if kind not in (RIGHT, WRONG):
                     raise ValueError("an answer is [[right]] or [[wrong]]")
-                code = entry["code"] if "code" in entry else _edited(reference, entry["edit"], label)
+                code = (
+                    entry["code"] if "code" in entry else _edited(reference, entry["edit"], label)
+                )
                 yield Known(kind, name, label, code, entry["cause"] if kind == WRONG else "")
             except (KeyError, ValueError, TypeError) as error:
-                raise UserError(f"{path}, {kind} answer {number}: missing or bad: {error}.") from None
+                raise UserError(
+                    f"{path}, {kind} answer {number}: missing or bad: {error}."
+                ) from None
 
 
 def files_with(course: Course, answers: Iterable[Known]) -> dict[str, bytes]:

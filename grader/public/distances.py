@@ -86,7 +86,11 @@ def mean_for_sum(call, X_train, X_test):
 def total_not_reset(call):
     """The running total is not set back to 0 for each pair of rows."""
     squares = call.expected**2
-    totals = (squares.cumsum(axis=1), squares.cumsum(axis=0), squares.cumsum().reshape(squares.shape))
+    totals = (
+        squares.cumsum(axis=1),
+        squares.cumsum(axis=0),
+        squares.cumsum().reshape(squares.shape),
+    )
     return any(call.gave(np.sqrt(total)) for total in totals)
 
 
@@ -102,9 +106,15 @@ def summed_over_rows(call, X_train, X_test):
 
 
 @mistake
+def diagonal_zeroed(call):
+    """The diagonal is set to 0. That is only right when the two sets are the same."""
+    return call.gave(np.where(np.eye(*call.expected.shape), 0, call.expected)) or None
+
+
+@mistake
 def near_zero(call):
-    """Only distances at or near 0 are off. An epsilon, a threshold, a filled diagonal or float32
-    changes them; raising negative squares to exactly 0 is all that is needed."""
+    """Only distances at or near 0 are off. An epsilon, a threshold or float32 changes them;
+    raising negative squares to exactly 0 is all that is needed."""
     is_small = call.expected[call.wrong].max() < 2e-3 * _lengths(call.args[0]).max()
     return (is_small and np.isfinite(call.actual).all()) or None
 

@@ -109,7 +109,9 @@ def labels_as_text(call):
 def fixed_labels(call):
     """The labels come from a fixed table. Take them from the file, which may name other species."""
     if call.part == "names":
-        return any("versicolor" in n for n in set(call.actual.tolist()) - set(call.expected)) or None
+        return (
+            any("versicolor" in n for n in set(call.actual.tolist()) - set(call.expected)) or None
+        )
     labels = call.facts["labels"]
     return any(call.raised(f"^KeyError: '{x}'|'{x}' is not in list") for x in labels) or None
 

@@ -31,9 +31,7 @@ def remembers(call):
 def shared_state(call):
     """Two models share an attribute. One that is set on the class, or a list or dictionary as a
     default argument, belongs to all instances."""
-    fits = [other for other in call.history if other.member == "fit"]
-    is_interleaved = fits[-1] is not call.earlier[-1] and call is call.history[-1]
-    return (call.has_failed and is_interleaved and call.facts.get("shared")) or None
+    return (call.has_failed and call.facts.get("shared")) or None
 
 
 @mistake(on="classes_")

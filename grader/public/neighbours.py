@@ -68,7 +68,9 @@ def unordered(call):
     """The right k are chosen, but not put in order of distance. `argpartition` leaves them in no
     order, even though small examples often come out sorted."""
     mine, right = _chosen_distances(call)
-    return (np.array_equal(np.sort(mine, axis=1), right) and not np.array_equal(mine, right)) or None
+    return (
+        np.array_equal(np.sort(mine, axis=1), right) and not np.array_equal(mine, right)
+    ) or None
 
 
 @mistake

@@ -67,7 +67,8 @@ def deviation_for_variance(call):
 @mistake(on="vars_")
 def no_smoothing(call):
     """`smoothing` is not added to `vars_`, or a fixed number is added in its place."""
-    return call.gave(_variances(call)) or call.gave(_variances(call) + 1e-9) or None
+    is_unsmoothed = call.gave(_variances(call)) or call.gave(_variances(call) + 1e-9)
+    return is_unsmoothed or None
 
 
 @mistake(on="vars_")
@@ -117,8 +118,8 @@ def normalised(call):
 
 @mistake(on="log_joint")
 def underflow(call):
-    """A density, or a product of densities, is worked out before its logarithm. It rounds to 0,
-    whose logarithm is -inf. Add up logarithms from the start, and never call `exp`."""
+    """A density, or a product over the features, is worked out before its logarithm, and is too
+    small or too large for a float. Add up logarithms from the start: no `exp`, and no product."""
     if call.reply.error:
         return call.raised("math domain") if call.expected.min() < -700 else None
     return (np.isinf(call.actual).any() and abs(call.expected[call.wrong]).min() > 700) or None
@@ -150,7 +151,7 @@ def test_values(answer):
 
 
 def test_options(answer):
-    fitted(answer, smoothing=0.5).read("vars_").equals(VARS + 0.5)
+    fitted(answer, smoothing=2.0).read("vars_").equals(VARS + 2)
     model = fitted(answer, priors=[0.001, 0.999])
     model.read("priors_").equals([0.001, 0.999])
     model.call("predict", QUERIES).equals([0, 1, 1])

@@ -43,6 +43,14 @@ def positions_in_tree(call):
     return call.has_failed or None
 
 
+@mistake(on="query dists")
+def too_few_found(call):
+    """Fewer than k neighbours are found. Never skip a half while you have fewer than k."""
+    if call.reply.error:
+        return call.raised("inhomogeneous|could not broadcast")
+    return min(map(len, call.reply.value)) < call.args[1] or None
+
+
 @mistake
 def endless_split(call):
     """Splitting by value never ends when many points are equal. Split by position."""

@@ -71,7 +71,9 @@ def test_extremes(answer):
 
 def test_state(answer):
     returns_self(answer, X, Y)
-    answer.build().fit(X + 1, np.arange(3)).fit(X, Y).read("log_probs_").equals(np.log(PROBABILITIES))
+    answer.build().fit(X + 1, np.arange(3)).fit(X, Y).read("log_probs_").equals(
+        np.log(PROBABILITIES)
+    )
 
 
 def test_unchanged(answer):

@@ -31,8 +31,8 @@ def per_class(call, y_true, y_pred):
 
 @mistake
 def shapes_not_checked(call, y_true, y_pred):
-    """Shapes that differ must raise `ValueError`. Compare the whole `.shape`: `len` and `size` miss
-    an (n, 1) array, and `assert` raises something else."""
+    """Shapes that differ must raise `ValueError`. Compare the whole `.shape` of the arrays as
+    they are given: `len` and `size` miss an (n, 1) array, and `assert` raises something else."""
     return bool(call.expected_error) or None
 
 

@@ -20,13 +20,24 @@ def best_k(call, ks, scores, tolerance):
 @mistake
 def largest_k(call, ks, scores, tolerance):
     """This is the largest k that is good enough. The smallest is wanted."""
-    return call.gave(max(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance))
+    return call.gave(
+        max(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance)
+    )
 
 
 @mistake
 def first_k(call, ks, scores, tolerance):
     """This is the first k that is good enough, but `ks` may be in any order."""
-    return call.gave(next(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance))
+    return call.gave(
+        next(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance)
+    )
+
+
+@mistake
+def sorted_apart(call, ks, scores, tolerance):
+    """`ks` or `scores` is sorted without the other, so scores no longer belong to their ks."""
+    is_good = max(scores) - scores <= tolerance
+    return call.gave(min(np.sort(ks)[is_good]))
 
 
 @mistake

@@ -25,7 +25,7 @@ def sized_by_labels(call, y_true, y_pred, n_classes):
 
 @mistake
 def packed_together(call):
-    """The classes that occur are renumbered. Row t must be class t, even if others are absent."""
+    """The classes that occur are renumbered. Row t must be class t, even if some are absent."""
     counts = (table[table > 0].tolist() for table in (call.actual, call.expected))
     return (next(counts) == next(counts) and not call.expected.sum(axis=1).all()) or None
 

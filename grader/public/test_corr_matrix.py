@@ -35,6 +35,13 @@ def rows_for_columns(call, X):
     return call.actual.shape == (len(X), len(X)) if len(X) != X.shape[1] else None
 
 
+@mistake
+def epsilon(call, X):
+    """Only a narrow column is off. An epsilon in the divisor is too coarse for it."""
+    is_wide = X.std(axis=0) > 1e-4
+    return (call.wrong.any() and not call.wrong[is_wide][:, is_wide].any()) or None
+
+
 def points(rows, columns):
     return [np.random.default_rng(0).random((rows, columns))]
 

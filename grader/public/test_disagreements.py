@@ -14,7 +14,13 @@ def _mine_and_other(call):
 
 
 def _picks(call, rule):
-    return call.gave([row for row, labels in enumerate(zip(*_mine_and_other(call), strict=True)) if rule(*labels)])
+    return call.gave(
+        [
+            row
+            for row, labels in enumerate(zip(*_mine_and_other(call), strict=True))
+            if rule(*labels)
+        ]
+    )
 
 
 @mistake(on="only_a_right only_b_right")

@@ -13,6 +13,12 @@ def not_averaged(call, X, queries):
     return is_list or call.gave(call.expected * len(queries))
 
 
+@mistake
+def wrong_count(call, X, queries):
+    """The sum of the ratios is divided by the number of rows of X, not of queries."""
+    return call.gave(call.expected * len(queries) / len(X))
+
+
 def test_values(answer):
     answer(X, QUERIES).equals(0.25)
 

@@ -37,6 +37,19 @@ def no_axis(call):
     return call.actual.shape == ()
 
 
+@mistake
+def one_total(call, X, y):
+    """The total is summed over all features together. Each feature has its own."""
+    totals = X.var(axis=0)
+    return call.gave(call.expected * totals / totals.sum())
+
+
+@mistake
+def epsilon(call, X, y):
+    """Only a narrow column is off. An epsilon in the divisor is too coarse for it."""
+    return (call.wrong.any() and (X.std(axis=0)[call.wrong] < 1e-4).all()) or None
+
+
 def test_values(answer):
     answer(X, Y).equals([0.8, 0, 16 / 52])
 

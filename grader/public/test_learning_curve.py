@@ -13,7 +13,11 @@ def test_values(answer):
 
 
 def test_shapes(answer):
-    scores(answer(X, Y * 7, X_VAL, Y_VAL * 7, np.array([3, 2]), 1), [1, 0.5], [0.5, 0.5])
+    scores(answer(X, Y, X_VAL, Y_VAL, np.array([3, 2]), 1), [1, 0.5], [0.5, 0.5])
+
+
+def test_gaps(answer):
+    scores(answer(X, Y * 7, X_VAL, Y_VAL * 7, np.array([2, 3]), 1), [0.5, 1], [0.5, 0.5])
 
 
 def test_unchanged(answer):

@@ -10,8 +10,8 @@ TIED = np.array([[2, 1, 2, 1, 0], [0, 2, 2, 0, 1], [0, 2, 1, 1, 2]])
 @mistake
 def wrong_axis(call, labels, n_classes):
     """You vote down the columns, or over the whole table. Each row is one vote."""
-    shapes = [(), labels.shape[1:]]
-    return call.actual.shape in shapes if labels.shape[0] != labels.shape[1] else None
+    shapes = {(), labels.shape[1:], (n_classes,)} - {labels.shape[:1]}
+    return call.actual.shape in shapes or None
 
 
 def elects(answer, labels, n_classes, winners):

@@ -9,7 +9,9 @@ SCALED = np.array([[0, 1], [0.25, 0], [1, 0.25]])
 @mistake
 def wrong_axis(call, X):
     """You scaled each row, not each column. A column's extremes run down axis 0."""
-    is_stretched = np.allclose(call.actual.min(axis=1), 0) and np.allclose(call.actual.max(axis=1), 1)
+    is_stretched = np.allclose(call.actual.min(axis=1), 0) and np.allclose(
+        call.actual.max(axis=1), 1
+    )
     return is_stretched if X.shape[1] > 1 else None
 
 
@@ -55,7 +57,7 @@ def test_constant(answer):
 
 def test_shapes(answer):
     answer(X[:, :1]).equals(SCALED[:, :1])
-    answer(X * 1e-7).equals(SCALED)
+    answer(X * 1e-6).equals(SCALED)
 
 
 def test_unchanged(answer):

@@ -9,7 +9,7 @@ TRAIN = np.array([[0.0], [200], [90], [31], [140]])
 TEST = np.array([[10.0], [250], [100]])
 TOO_MUCH = Cause(
     "memory_limit",
-    "A chunk is larger than `max_bytes` allows, or has a third axis for the features, or all chunks "
+    "A chunk is larger than `max_bytes` allows, or has an axis for the features, or all chunks "
     "stay alive: a slice such as `[:, :k]` keeps the whole array that it was cut from.",
 )
 

@@ -54,7 +54,7 @@ def classes_left_out(call, y, fraction, seed):
 
 @mistake
 def with_replacement(call):
-    """A row is drawn more than once. `choice` and `integers` put each one back, unless told not to."""
+    """A row is drawn more than once. `choice` and `integers` put each one back by default."""
     return any(len(set(half.tolist())) < len(half) for half in _halves(call)) or None
 
 
@@ -78,6 +78,18 @@ def shares_swapped(call):
 
 
 @mistake
+def too_few_drawn(call):
+    """Classes give fewer rows than their share, by varying amounts. `choice` and `integers` can
+    draw the same row twice, unless told not to."""
+    counts, shares = _given(call, 0)
+    calls = [other for other in call.history if "whole" in other.facts and other.has_failed]
+    is_always_short = all((np.subtract(*_given(other, 0)) < 1).all() for other in calls)
+    return (
+        is_always_short and (shares - counts).max() > 2 and (counts > 0.6 * shares).all()
+    ) or None
+
+
+@mistake
 def not_stratified(call):
     """The total is right, but the rows are split all together, or as if the classes were sorted or
     equally large. Split each class by itself."""
@@ -97,7 +109,7 @@ def fixed_fraction(call):
     """The share is the same whatever `train_fraction` is."""
     calls = [other for other in call.history if "whole" in other.facts and len(other.args[0]) > 50]
     shares = [len(_halves(other)[0]) / len(other.args[0]) for other in calls]
-    return len({other.args[1] for other in calls}) > 1 and np.ptp(shares) < 0.04
+    return np.ptp([other.args[1] for other in calls]) > 0.3 and np.ptp(shares) < 0.04
 
 
 @mistake
@@ -120,7 +132,9 @@ def training_mask(call):
         call.fail(f"Row {row} is used {uses[row]} times. Each row should be used once.")
     for label, size in zip(*np.unique(y, return_counts=True), strict=True):
         count, share = np.sum(y[train] == label), size * fraction
-        problem = f"Class {label} has {size} rows and should give {share:g} to training, not {count}."
+        problem = (
+            f"Class {label} has {size} rows and should give {share:g} to training, not {count}."
+        )
         call.require(abs(count - share) < 1, problem)
     return np.isin(np.arange(len(y)), train)
 

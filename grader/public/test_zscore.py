@@ -52,7 +52,7 @@ def wrong_axis(call, X):
 
 @mistake
 def wrong_axis_error(call, X):
-    """Statistics of the rows, with shape (n,), meet the (n, d) table. A column's run down axis 0."""
+    """You took statistics of the rows, with shape (n,). Those of a column run down axis 0."""
     return call.raised(rf"shapes \({len(X)},{X.shape[1]}\) \({len(X)},\)")
 
 
@@ -77,7 +77,9 @@ def constant_nan(call, X):
     is_constant = np.ptp(X, axis=0) == 0
     if call.reply.error:
         return is_constant.any() and call.raised("ZeroDivision")
-    return (np.isnan(call.actual[call.wrong]).all() and is_constant[call.wrong.any(0)].all()) or None
+    return (
+        np.isnan(call.actual[call.wrong]).all() and is_constant[call.wrong.any(0)].all()
+    ) or None
 
 
 @mistake
@@ -103,7 +105,9 @@ def _only_narrow_columns_wrong(call, X):
 @mistake
 def narrow_as_constant(call, X):
     """A narrow column is taken for a constant one. `isclose` or a threshold is too coarse here."""
-    return (_only_narrow_columns_wrong(call, X) and abs(call.actual[call.wrong]).max() < 1e-5) or None
+    return (
+        _only_narrow_columns_wrong(call, X) and abs(call.actual[call.wrong]).max() < 1e-5
+    ) or None
 
 
 @mistake

@@ -39,7 +39,7 @@ def tie_to_smallest(call):
 
 @mistake
 def tie_to_first_neighbour(call):
-    """In a tie you take the nearest neighbour's label, even if its class is not one of those tied."""
+    """In a tie you take the nearest neighbour's label, even if its class is not among the tied."""
     return _each_row(call, lambda row: row[0] if len(_leaders(row)) > 1 else _leaders(row)[0])
 
 
@@ -79,8 +79,23 @@ def average_label(call):
 
 @mistake
 def extreme_label(call):
-    """This is the largest or smallest label in the row, not the most common one."""
-    return _each_row(call, max) or _each_row(call, min)
+    """This is the largest label in the row, not the most common one."""
+    return _each_row(call, max)
+
+
+@mistake
+def counted_once(call):
+    """The smallest label in the row always wins, as if each label had one vote. `counts[row] += 1`
+    adds only once for a label that is repeated."""
+    return _each_row(call, min)
+
+
+@mistake
+def counts_carried_over(call):
+    """The counts of earlier rows are still there. Start from zero for each row."""
+    votes = call.facts["votes"]
+    so_far = (votes[:, :, None] == np.arange(votes.max() + 1)).sum(axis=1).cumsum(axis=0)
+    return call.gave(so_far.argmax(axis=1))
 
 
 @mistake
@@ -102,8 +117,10 @@ def position_for_label(call):
 
 @mistake
 def counter_too_small(call):
-    """The table of counts has no room for the largest label. Its size must follow the labels
-    themselves, not k, the features or how many distinct labels there are."""
+    """The table of counts has no room for the largest label. Its size must not follow k, the
+    features, or the labels that happen to occur; `bincount` takes a `minlength`."""
     error, largest = str(call.reply.error), call.facts["votes"].max()
     is_overrun = any(f"index {label} is out" in error for label in call.facts["votes"].flat)
-    return is_overrun or call.raised(rf"from shape \({largest + 1},\) into|inhomogeneous")
+    return is_overrun or call.raised(
+        rf"from shape \({largest + 1},\) into|inhomogeneous|cannot reshape"
+    )

@@ -28,7 +28,10 @@ def show_next_hint(course: Course, folder: Path, name: str) -> None:
         seen = {}
     seen[name] = min(max(seen.get(name, 0), 0) + 1, len(hints))
     for number, hint in enumerate(hints[: seen[name]], start=1):
-        paragraph(f"Hint {number} of {len(hints)} for {name}: {hint}", "" if number == seen[name] else "dim")
+        paragraph(
+            f"Hint {number} of {len(hints)} for {name}: {hint}",
+            "" if number == seen[name] else "dim",
+        )
         say()
     if seen[name] < len(hints):
         say("Ask again for the next one.", "dim")
@@ -61,7 +64,9 @@ def reset(course: Course, folder: Path, name: str) -> None:
     from iriskit.source import gather, program
 
     if not folder.is_dir():
-        raise UserError(f"There is no folder {folder}. Name the one with your exercises with --dir.")
+        raise UserError(
+            f"There is no folder {folder}. Name the one with your exercises with --dir."
+        )
     work = gather.gather(gather.folder_entries(folder)).files
     home = program.build(work, course.chapter_of).homes.get(name)
     file = home.file if home else f"{course.chapter_of[name]}.py"

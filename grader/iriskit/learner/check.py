@@ -13,7 +13,9 @@ from iriskit.source import gather, program
 from iriskit.terminal import paragraph, say
 
 
-def marks_of(course: Course, folder: Path, assignment: dict[str, float], started: Launcher) -> Marks:
+def marks_of(
+    course: Course, folder: Path, assignment: dict[str, float], started: Launcher
+) -> Marks:
     code = program.build(gather.own_work(folder), course.chapter_of)
     return with_marker(
         course, assignment, "preferred", started, lambda marker: marker.mark(code, assignment)
@@ -30,7 +32,9 @@ def _table(course: Course, results: list[ExerciseResult]) -> None:
     last_file = ""
     for result in results:
         file = f"{course.chapter_of[result.name]}.py"
-        worth = f"worth {feedback.number(result.max_score)}" if course.is_handout else points(result)
+        worth = (
+            f"worth {feedback.number(result.max_score)}" if course.is_handout else points(result)
+        )
         row = Text.assemble(
             ((file if file != last_file else "").ljust(file_width), "dim"),
             result.name.ljust(width),

@@ -102,7 +102,9 @@ class _Watch:
             aids.show_next_hint(self._course, self._folder, self._focus)
 
 
-def _listen(folder: Path, events: "queue.SimpleQueue[str]", stop: threading.Event) -> threading.Thread:
+def _listen(
+    folder: Path, events: "queue.SimpleQueue[str]", stop: threading.Event
+) -> threading.Thread:
     def is_code(_: object, path: str) -> bool:
         return path.lower().endswith(gather.CODE_SUFFIXES)
 

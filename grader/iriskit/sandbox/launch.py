@@ -117,7 +117,7 @@ class _Forker:
             # In its own session it outlives a kill of the grader just long enough to clean up.
             self._parent = subprocess.Popen(
                 _command("fork", policy),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 env=_environment(hash_seed),
                 start_new_session=True,
             )

@@ -68,7 +68,10 @@ class Reading:
             return None if value is None else int(value)
 
         return cls(
-            {Step(str(f), int(n), str(inner)): int(count) for f, n, inner, count in fields["steps"]},
+            {
+                Step(str(f), int(n), str(inner)): int(count)
+                for f, n, inner, count in fields["steps"]
+            },
             {str(name): _line(where) for name, where in fields["entered"]},
             [
                 SpiedCall(

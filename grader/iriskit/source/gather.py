@@ -43,6 +43,14 @@ class Gathered:
     unpacked: int = 0
     entries: int = 0
 
+    @property
+    def why_empty(self) -> str:
+        others = [path for path in self.others if path != "timestamp.txt"]
+        if self.files or self.notes:
+            return "" if self.files else " ".join(self.notes)
+        listed = ", ".join(others[:5]) + ", and more" * (len(others) > 5)
+        return f"It holds no .py file or notebook, only {listed}." if others else "It is empty."
+
 
 def is_clutter(path: str) -> bool:
     parts = path.lower().split("/")
@@ -74,7 +82,7 @@ def file_entry(path: Path, name: str, root: Path | None = None) -> Entry:
     )
     if is_outside or not path.is_file():
         return Entry(name, 0, None)
-    return Entry(name, path.stat().st_size, partial(path.open, "rb"))
+    return Entry(name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:

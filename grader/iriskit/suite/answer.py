@@ -71,7 +71,9 @@ class Answer:
         """Call the answer with the path of a file that holds this text."""
         return self.run([EXAMPLE_FILE], files={EXAMPLE_FILE: text.encode()})
 
-    def metered(self, *args: Any, steps: bool = True, memory: bool = False, spoil: str = "") -> Call:
+    def metered(
+        self, *args: Any, steps: bool = True, memory: bool = False, spoil: str = ""
+    ) -> Call:
         """A call whose `reply.reading` says how the answer works."""
         call = self.run(args, meter={"steps": steps, "memory": memory, "spoil": spoil})
         if call.reply.reading.tampered:

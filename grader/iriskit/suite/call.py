@@ -194,7 +194,9 @@ class Call:
         actual, predicted = self.actual, np.asarray(prediction)
         if actual is None:
             return None
-        return comparable(actual, predicted) and not wrong_cells(actual, predicted, self.floor).any()
+        return (
+            comparable(actual, predicted) and not wrong_cells(actual, predicted, self.floor).any()
+        )
 
     def raised(self, pattern: str = "") -> bool | None:
         """True if an error matches, else None: that a call went through refutes nothing."""

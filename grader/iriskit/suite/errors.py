@@ -51,6 +51,16 @@ PLAIN_WORDS = [
         "An index goes past the end of a {1}. It may be shorter than you think, or empty.",
     ),
     (
+        "pivot_range",
+        r"kth\(=(-?\d+)\) out of bounds \((\d+)\)",
+        "`argpartition` is given position {1} in a row of {2}. Positions count from 0.",
+    ),
+    (
+        "uneven_rows",
+        r"inhomogeneous shape",
+        "Rows of different lengths are put into one array. Some came out shorter than others.",
+    ),
+    (
         "index_type",
         r"used as indices must be|only integers, slices|indices must be integers",
         "An index is not an integer. `/` gives floats, and so do `np.zeros` and an empty "
@@ -85,8 +95,7 @@ PLAIN_WORDS = [
     (
         "array_as_number",
         r"(length-1|size-1|0-dimensional) arrays can be converted|element with a sequence",
-        "A whole array stands where one number is needed: in a `math` function, in one cell, or "
-        "among rows of different lengths.",
+        "A whole array stands where one number is needed, as in a `math` function or one cell.",
     ),
     (
         "needs_one_dimension",

@@ -13,7 +13,7 @@ from iriskit.suite import general, show
 from iriskit.suite.answer import Answer
 from iriskit.suite.call import CheckFailed
 from iriskit.suite.errors import in_plain_words
-from iriskit.suite.mistakes import Mistake, diagnose, mistakes_in
+from iriskit.suite.mistakes import Mistake, diagnose, is_telling, mistakes_in
 
 MOST_PRINTED_LINES = 10
 MOST_NOTES = 12
@@ -51,7 +51,9 @@ def _skips(runner: Runner) -> Iterable[tuple[tuple[str, ...], str]]:
 
 def skip_notes(runner: Runner) -> list[str]:
     program = runner.program
-    notes = [f"Skipped {what}." for names, what in _skips(runner) if not program.homes.keys() & names]
+    notes = [
+        f"Skipped {what}." for names, what in _skips(runner) if not program.homes.keys() & names
+    ]
     notes += [
         f"Skipped {module.source.place(line)} (an `if __name__` block)."
         for module in program.modules.values()
@@ -66,26 +68,33 @@ def _skipped_definition(error: Raised, runner: Runner) -> Cause | None:
     if missing and {"NameError", "ImportError"} & set(error.kinds):
         for names, what in _skips(runner):
             if missing[1] in names:
-                return Cause("skipped", f"`{missing[1]}` should come from {what}, which was skipped.")
+                return Cause(
+                    "skipped", f"`{missing[1]}` should come from {what}, which was skipped."
+                )
     return None
 
 
-def _cause(failed: CheckFailed, answer: Answer, suspects: list[Mistake]) -> Cause | None:
-    call, error = failed.call, failed.call.reply.error
-    if failed.cause or failed.limit:
-        return failed.cause
-    if not error:
-        return diagnose(call, [*suspects, *mistakes_in(general)])
-    is_right_kind = call.expected_error in error.kinds
-    return (
-        _skipped_definition(error, answer.runner)
-        or diagnose(call, suspects)
-        or (None if is_right_kind else in_plain_words(error))
-    )
+def _cause(failures: list[CheckFailed], answer: Answer, suspects: list[Mistake]) -> Cause | None:
+    first = failures[0]
+    if first.cause or first.limit:
+        return first.cause
+    if error := first.call.reply.error:
+        is_right_kind = first.call.expected_error in error.kinds
+        return (
+            _skipped_definition(error, answer.runner)
+            or diagnose(first.call, suspects)
+            or (None if is_right_kind else in_plain_words(error))
+        )
+    # The more values a cause explains, the less likely it is to fit by chance.
+    calls = [each.call for each in failures if not (each.limit or each.call.reply.error)]
+    if not is_telling(first.call):
+        calls.sort(key=lambda call: 0 if call.expected is None else -call.expected.size)
+    groups = (general.OF_FORM, suspects, mistakes_in(general))
+    return next(filter(None, (diagnose(call, group) for group in groups for call in calls)), None)
 
 
 def explain(failures: list[AssertionError], answer: Answer, suspects: list[Mistake]) -> Failure:
-    """Shows the first failure of a check, which is the smallest. Later ones may reveal its cause."""
+    """Shows the first failure of a check, which is the smallest. Later ones may show its cause."""
     failed = failures[0]
     if not isinstance(failed, CheckFailed):
         return Failure(str(failed) or "An assertion of this check does not hold.")
@@ -94,15 +103,9 @@ def explain(failures: list[AssertionError], answer: Answer, suspects: list[Mista
     module = PurePosixPath(home.file).stem
     is_importable = home.file.endswith(".py") and module.isidentifier()
     printed = call.reply.printed.splitlines()
-    alike = [
-        other
-        for other in failures
-        if isinstance(other, CheckFailed) and not (other.limit or other.call.reply.error)
-    ]
-    causes = (_cause(each, answer, suspects) for each in dict.fromkeys([failed, *alike]))
     failure = Failure(
         failed.problem,
-        next(filter(None, causes), None),
+        _cause([each for each in failures if isinstance(each, CheckFailed)], answer, suspects),
         example=show.example(call, answer.name, module * is_importable, answer.parameters),
         comparison=show.comparison(call),
         printed="\n".join(

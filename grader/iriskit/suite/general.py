@@ -31,6 +31,11 @@ def _pooled(call: Any) -> tuple[np.ndarray, np.ndarray]:
     return actual[known], expected[known]
 
 
+def _is_varied(call: Any) -> bool:
+    """Whether a pattern in this result is more than chance."""
+    return is_telling(call) or len(np.unique(call.expected)) > 3 or call.expected.size > 8
+
+
 def _follows(call: Any, relation: Callable[[np.ndarray], np.ndarray]) -> bool | None:
     actual, expected = _pooled(call)
     return np.allclose(actual, relation(expected), rtol=1e-6, atol=1e-9) or None
@@ -51,6 +56,12 @@ def lazy_result(call: Any) -> Any:
     value = call.reply.value
     lazy = ("generator", "map", "filter", "zip", "set", "dict", "dict_values", "dict_keys")
     return value.type_name if isinstance(value, Opaque) and value.type_name in lazy else None
+
+
+@mistake
+def error_returned(call: Any) -> Any:
+    """The exception is returned. Use `raise`."""
+    return call.reply.value.type_name.endswith("Error") or None
 
 
 @mistake
@@ -98,7 +109,9 @@ def lost_axis(call: Any) -> Any:
     """The values are right, but an axis is gone: `squeeze`, `ravel` or a single index drops it.
     Keep the stated shape, even where a length is 1."""
     actual, expected = call.actual, call.expected
-    return (actual.ndim < expected.ndim and call.gave(expected.reshape(actual.shape))) or None
+    if actual.ndim >= expected.ndim:
+        return None
+    return actual.size == expected.size and call.gave(expected.reshape(actual.shape))
 
 
 @mistake
@@ -132,15 +145,24 @@ def edge_unfilled(call: Any) -> Any:
             unfilled = expected.copy()
             np.moveaxis(unfilled, axis, 0)[index] = 0
             is_enough = expected.dtype.kind == "f" or call.wrong.sum() > 2
-            if expected.shape[axis] > 1 and is_enough and call.gave(unfilled):
+            if expected.shape[axis] > 1 and is_enough and _is_varied(call) and call.gave(unfilled):
                 return f"{end} {noun}"
     return None
 
 
 @mistake
+def rows_shared(call: Any) -> Any:
+    """Every row holds the values of the last one. `[[0] * m] * n`, or appending one array again and
+    again, makes rows that are all the same object."""
+    is_table = call.expected.ndim == 2 and len(call.expected) > 1 and _is_varied(call)
+    return call.gave(np.tile(call.expected[-1], (len(call.expected), 1))) if is_table else None
+
+
+@mistake
 def reversed_order(call: Any) -> Any:
     """The right values come in reverse order."""
-    return call.gave(call.expected[..., ::-1]) or call.gave(call.expected[::-1])
+    is_reversed = call.gave(call.expected[..., ::-1]) or call.gave(call.expected[::-1])
+    return is_reversed if _is_varied(call) or not is_reversed else None
 
 
 @mistake
@@ -264,3 +286,7 @@ def not_finite(call: Any) -> Any:
         "overflow": "a number too large for a float",
     }
     return next((origin for words, origin in origins.items() if call.warned(words)), None)
+
+
+# These are certain when they fit, so they come before an exercise's own mistakes.
+OF_FORM = [no_return, lazy_result, error_returned, extra_axis, lost_axis]

@@ -20,7 +20,9 @@ class Mistake:
     def verdict(self, call: Call) -> Any:
         if self.steps and call.step not in self.steps:
             return None
-        arguments = (call.args or ()) if len(inspect.signature(self.function).parameters) > 1 else ()
+        arguments = (
+            (call.args or ()) if len(inspect.signature(self.function).parameters) > 1 else ()
+        )
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -53,8 +55,6 @@ def mistakes_in(module: object) -> list[Mistake]:
 
 def is_telling(call: Call) -> bool:
     """Whether this call alone can prove a cause. A few labels can match one by chance."""
-    if call.reply.error:
-        return True
     try:
         values = np.asarray(call.actual)[call.wrong]
     except AssertionError:
@@ -67,8 +67,11 @@ def diagnose(call: Call, suspects: Iterable[Mistake]) -> Cause | None:
     alone = is_telling(call)
     others = [
         other
-        for other in call.history
-        if other is not call and other.step == call.step and not (alone and other.has_failed)
+        for other in ([] if call.reply.error or call.expected_error else call.history)
+        if other is not call
+        and other.step == call.step
+        and (other.expected is None) == (call.expected is None)
+        and not (alone and other.has_failed)
     ]
     for suspect in suspects:
         verdict = suspect.verdict(call)

@@ -77,7 +77,9 @@ class PlainRun:
             peers = [each for each in item.session.items if exercise_of(each) == exercise.name]
             failure = explain([failed], self._answers[exercise.name], suspects_of(peers))
             check = next(c for c in exercise.checks if c.name == check_of(item, exercise))
-            shown = feedback.failure_blocks(CheckResult(check.name, check.title, 0, FAILED, failure))
+            shown = feedback.failure_blocks(
+                CheckResult(check.name, check.title, 0, FAILED, failure)
+            )
             text = "\n\n".join(feedback.visible(feedback.wrapped(block)) for block in shown)
         pytest.fail(text, pytrace=False)
 

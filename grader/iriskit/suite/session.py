@@ -79,7 +79,7 @@ class Suites:
         # pytest's own report would read and format the source of every frame.
         if call.excinfo and not self._raised:
             self._raised = call.excinfo.value
-        return pytest.TestReport(item.nodeid, item.location, {}, "passed", None, call.when)
+        return pytest.TestReport(item.nodeid, item.location, {}, "passed", None, "call")
 
     def run(self, item: pytest.Item, answer: Answer) -> AssertionError | None:
         item.config.stash[fixtures.CURRENT], self._raised = answer, None

@@ -36,7 +36,9 @@ def _literal(value: Any, indent: int) -> str | None:
 
 
 def _filled(text: str, indent: int) -> str:
-    return ("\n" + " " * indent).join(textwrap.wrap(text, WIDTH - indent - 2, break_long_words=False))
+    return ("\n" + " " * indent).join(
+        textwrap.wrap(text, WIDTH - indent - 2, break_long_words=False)
+    )
 
 
 def _file_lines(name: str, content: bytes) -> list[str] | None:
@@ -44,7 +46,12 @@ def _file_lines(name: str, content: bytes) -> list[str] | None:
     if len(lines) > MOST_FILE_LINES:
         return None
     quoted = [f"    {line!r}" for line in lines]
-    return [f'with open("{name}", "w", encoding="utf-8", newline="") as file:', "  file.write(", *quoted, "  )"]
+    return [
+        f'with open("{name}", "w", encoding="utf-8", newline="") as file:',
+        "  file.write(",
+        *quoted,
+        "  )",
+    ]
 
 
 def example(call: Call, name: str, module: str, parameters: Callable[[str], list[str]]) -> str:
@@ -123,10 +130,18 @@ def comparison(call: Call) -> str:
     if expected is None:
         shown = as_array(call.reply.value) if call.part else None
         is_small = shown is not None and shown.size <= 24 and shown.ndim < 3
-        return "\n".join(_grid(f"your {call.part}", shown, 4)) if shown is not None and is_small else ""
+        return (
+            "\n".join(_grid(f"your {call.part}", shown, 4))
+            if shown is not None and is_small
+            else ""
+        )
     if actual is None:
         grid = _grid("expected", expected, 4)
-        return "\n".join(grid) if expected.size <= 24 and max(map(len, grid)) <= WIDTH else ""
+        return (
+            "\n".join(map(str.rstrip, grid))
+            if expected.size <= 24 and max(map(len, grid)) <= WIDTH
+            else ""
+        )
     wrong = call.wrong if comparable(actual, expected) else None
     digits = 4 if wrong is None else _digits_to_tell_apart(expected, actual, wrong)
     left = _grid("expected", expected, digits)

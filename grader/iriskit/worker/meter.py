@@ -37,8 +37,7 @@ def _one_by_one(items: Any) -> Iterator[Any]:
 def _shape(value: Any) -> list[int]:
     if isinstance(value, list | tuple | range):
         # The keys of lexsort are arrays; the items of sorted are not looked into.
-        is_keys = len(value) and isinstance(value[0], np.ndarray)
-        return [len(value), *(value[0].shape if is_keys else ())]
+        return [len(value), *getattr(value[0] if len(value) else None, "shape", ())]
     return list(getattr(value, "shape", ()))
 
 
@@ -160,14 +159,14 @@ class Meter:
         if options["memory"]:
             tracemalloc.start()
         self.is_on = True
-        threading.settrace(tracer)  # type: ignore[arg-type]
+        threading.settrace(tracer)
         self._settrace(tracer)
         try:
             value = call()
         finally:
             was_tracing = sys.gettrace() == tracer
             self._settrace(None)
-            threading.settrace(None)  # type: ignore[arg-type]
+            threading.settrace(None)
             self.is_on = False
             peak = tracemalloc.get_traced_memory()[1]
             self._stop_tracemalloc()

@@ -128,9 +128,9 @@ class Server:
         is_timed: bool,
         watch_random: bool,
     ) -> dict[str, Any]:
-        """`target` is an exercise's name or a handle, then attribute names; no `args` only reads."""
+        """`target` is an exercise's name or a handle, then attributes. No `args` only reads."""
         reply: dict[str, Any] = {}
-        given = {**dict(enumerate(args or ())), **kwargs}
+        given: dict[int | str, Any] = dict([*enumerate(args or ()), *kwargs.items()])
         pristine = {} if is_timed else copy.deepcopy(given)
         self._surroundings.begin_call(muted=True)
         try:

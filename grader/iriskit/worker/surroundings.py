@@ -88,7 +88,7 @@ class Surroundings:
         self._muted = muted
         self._sink.kept.clear()
         self._stream = sys.stdout = sys.stderr = io.TextIOWrapper(
-            self._sink,  # type: ignore[type-var]
+            self._sink,
             encoding="utf-8",
             errors="backslashreplace",
             newline="\n",

@@ -1,0 +1,103 @@
+"""`iriskit lab`: checks the answers, then draws every panel that they unlock."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from iriskit import files, pages
+from iriskit.course import Course
+from iriskit.errors import UserError
+from iriskit.lab import compare, describe, pitfalls, speed, steps
+from iriskit.lab.workshop import Drawn, NotApplicable, Panel, Workshop
+from iriskit.marking import Marker, with_marker
+from iriskit.result import PASSED, ExerciseResult
+from iriskit.sandbox.launch import Launcher
+from iriskit.sandbox.runner import Runner
+from iriskit.source import gather, program
+from iriskit.suite.call import CheckFailed
+from iriskit.terminal import say
+
+SECTIONS = {
+    module.TITLE: [value for value in vars(module).values() if isinstance(value, Panel)]
+    for module in (describe, steps, speed, pitfalls, compare)
+}
+SHIPPED = ("iris", "wine", "digits")
+
+
+@dataclass
+class Shown:
+    panel: Panel
+    drawn: Drawn | None = None
+    # Why there is nothing to see.
+    excuse: str = ""
+
+
+def _obstacles(needs: list[str], results: dict[str, ExerciseResult]) -> str:
+    """What unlocks a panel. Follow-through credit doesn't: the panel runs the learner's own code."""
+    found: dict[str, str] = {}
+    for name in needs:
+        if name not in results:
+            found[name] = "not in this copy"
+        elif results[name].status != PASSED:
+            found[name] = results[name].status
+        else:
+            found |= dict.fromkeys(results[name].borrowed, "failed")
+    listed = ", ".join(f"`{name}` ({status})" for name, status in found.items())
+    return listed and f"Unlocked by {listed}."
+
+
+def _show(panel: Panel, lab: Workshop, loader: str, results: dict[str, ExerciseResult]) -> Shown:
+    if excuse := _obstacles([loader] * panel.needs_data + list(panel.needs), results):
+        return Shown(panel, excuse=excuse)
+    try:
+        return Shown(panel, panel.draw(lab))
+    except NotApplicable as reason:
+        return Shown(panel, excuse=str(reason))
+    except CheckFailed as failure:
+        return Shown(panel, excuse=f"`{lab.last}` failed here. {failure.problem}")
+    except (ValueError, IndexError, TypeError) as error:
+        # Public checks alone let some wrong answers through.
+        return Shown(panel, excuse=f"The result of `{lab.last}` can't be drawn: {error}")
+
+
+def build(course: Course, folder: Path, out: Path, data: str, started: Launcher) -> None:
+    is_shipped = data in SHIPPED
+    path = course.root / "data" / f"{data}.csv" if is_shipped else Path(data)
+    if not path.is_file():
+        raise UserError(f"There is no file {path}. --data takes a table, or {', '.join(SHIPPED)}.")
+    loader = "load_iris" if data == "iris" else "load_table"
+    code = program.build(gather.own_work(folder), course.chapter_of)
+    needed = {
+        loader,
+        *(name for panels in SECTIONS.values() for each in panels for name in each.needs),
+    }
+    points = {name: 1.0 for name in course.exercises if name in needed}
+
+    def draw(marker: Marker) -> tuple[dict[str, list[Shown]], str]:
+        results = {result.name: result for result in marker.mark(code, points).exercises}
+        with closing(Runner(started, code, seed=0)) as runner:
+            lab, about = Workshop(runner, marker.bench), path.name
+            if not _obstacles([loader], results):
+                lab.load(loader, path)
+                about += f": {len(lab.y):,} rows, {len(lab.features)} features that vary, {len(lab.names)} classes"
+                about += f". Models use an even sample of {len(lab.rows)} rows" * (
+                    len(lab.rows) < len(lab.y)
+                )
+            shown = {
+                title: [_show(each, lab, loader, results) for each in panels]
+                for title, panels in SECTIONS.items()
+            }
+        return shown, about
+
+    sections, about = with_marker(course, points, "preferred", started, draw)
+    everything = [each for shown in sections.values() for each in shown]
+    count = f"{sum(each.drawn is not None for each in everything)} of {len(everything)} panels"
+    if out.is_file() and b'content="iriskit"' not in out.read_bytes()[:400]:
+        say(f"{out} was no lab page, and is kept as {files.back_up(out, out.parent)}")
+    files.write(
+        out,
+        pages.render(
+            "lab.html", sections=sections, about=about, count=count, is_shipped=is_shipped
+        ),
+    )
+    say(f"Drew {count}. Open {out} in a browser.")

@@ -1,0 +1,193 @@
+"""The learner's functions and the data set, as the panels use them."""
+
+import csv
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from iriskit import limits
+from iriskit.errors import UserError
+from iriskit.lab.figures import Figure, Grid, Stepper
+from iriskit.sandbox.runner import Runner
+from iriskit.suite.answer import Answer
+from iriskit.suite.bench import Bench
+from iriskit.suite.call import Call, CheckFailed
+
+SEED, K = 0, 5
+MOST_MODEL_ROWS, MOST_FEATURES_SHOWN, MOST_CLASSES, FEWEST_OF_A_CLASS = 600, 13, 20, 5
+# A learner's right but slow function gets more time here than in a check.
+PATIENCE = 8
+
+
+@dataclass
+class Drawn:
+    figures: Sequence[Figure]
+    finding: str
+
+    @property
+    def is_wide(self) -> bool:
+        first = self.figures[0]
+        has_many_columns = isinstance(first, Grid) and len(first.columns) > 5
+        return len(self.figures) > 1 or isinstance(first, Stepper) or has_many_columns
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    question: str
+    needs: tuple[str, ...]
+    draw: Callable[["Workshop"], Drawn]
+    needs_data: bool = True
+
+
+def panel(
+    title: str, question: str, needs: str, needs_data: bool = True
+) -> Callable[[Callable[["Workshop"], Drawn]], Panel]:
+    return lambda draw: Panel(title, question, tuple(needs.split()), draw, needs_data)
+
+
+class NotApplicable(Exception):
+    """This data set can't give that panel. The message says why."""
+
+
+def _feature_names(text: str, count: int) -> list[str]:
+    """The loaders return no headings, so look for a row of enough cells with no number first."""
+    for line in reversed(text.splitlines()[:50]):
+        for separator in "\t;,":
+            cells = [
+                cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])
+            ]
+            names = cells[-count - 1 : -1]
+            if len(names) == count and all(name[:1].isalpha() for name in names):
+                names = [name.replace("_", " ")[:28] for name in names]
+                return names if len(set(names)) == count else []
+    return []
+
+
+@dataclass
+class Workshop:
+    runner: Runner
+    bench: Bench
+    X: np.ndarray = field(init=False)
+    y: np.ndarray = field(init=False)
+    names: list[str] = field(init=False)
+    features: list[str] = field(init=False)
+    # The exercise that was called last, which is the one to blame for a failure.
+    last: str = ""
+
+    def answer(self, name: str) -> Answer:
+        self.last = name
+        self.runner.begin_exercise()
+        self.runner.patience = PATIENCE
+        return Answer(name, self.runner, self.bench)
+
+    def array(self, name: str, *args: Any) -> np.ndarray:
+        return numbers(self.answer(name)(*args))
+
+    def arrays(self, name: str, count: int, *args: Any) -> list[np.ndarray]:
+        return [numbers(part) for part in self.answer(name)(*args).parts(*map(str, range(count)))]
+
+    def load(self, loader: str, path: Path) -> None:
+        if path.stat().st_size > limits.DISK_BYTES:
+            raise UserError(
+                f"{path} is larger than the lab's limit of {limits.DISK_BYTES // limits.MB} MB."
+            )
+        content = path.read_bytes()
+        try:
+            call = self.answer(loader).run(["data.csv"], files={"data.csv": content})
+            X, y, names = call.parts("X", "y", "names")
+            self.X = X.array((None, None)).astype(float)
+            self.names = names.array((None,), "U").tolist()
+            self.y = y.array((len(self.X),)).astype(int)
+        except CheckFailed as failure:
+            error = failure.call.reply.error
+            reason = error.message if error else failure.problem
+            if error and "UnicodeDecodeError" in error.kinds:
+                reason = "it is not UTF-8 text; save it as CSV UTF-8"
+            raise UserError(f"{loader} can't read {path}: {reason}") from None
+        finally:
+            (self.runner.launcher.scratch / "data.csv").unlink(missing_ok=True)
+        sizes = np.unique(self.y, return_counts=True)[1]
+        if not (2 <= len(sizes) <= MOST_CLASSES and sizes.min() >= FEWEST_OF_A_CLASS):
+            raise UserError(
+                f"The lab needs 2 to {MOST_CLASSES} classes of {FEWEST_OF_A_CLASS} rows or more, with "
+                f"the label last. {path} has {len(sizes)}, and the smallest has {sizes.min()}."
+            )
+        headings = _feature_names(content.decode("utf-8-sig", errors="replace"), self.X.shape[1])
+        varying = np.flatnonzero(np.ptp(self.X, axis=0) > 0)
+        if not len(varying):
+            raise UserError(f"Every measurement in {path} is constant.")
+        self.X = self.X[:, varying]
+        self.features = [headings[i] if headings else f"feature {i + 1}" for i in varying]
+
+    @cached_property
+    def shown(self) -> np.ndarray:
+        """The columns that tables and maps have room for."""
+        return np.sort(np.argsort(-self.X.std(axis=0), kind="stable")[:MOST_FEATURES_SHOWN])
+
+    @property
+    def shown_names(self) -> list[str]:
+        return [self.features[column] for column in self.shown]
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows that models use: all, or an even sample of each class, in file order."""
+        share = min(MOST_MODEL_ROWS / len(self.y), 1)
+        groups = (np.flatnonzero(self.y == label) for label in range(len(self.names)))
+        picks = (
+            group[
+                np.linspace(0, len(group) - 1, max(round(share * len(group)), FEWEST_OF_A_CLASS))
+                .round()
+                .astype(int)
+            ]
+            for group in groups
+        )
+        return np.sort(np.concatenate(list(picks)))
+
+    @property
+    def sample(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.X[self.rows], self.y[self.rows]
+
+    @cached_property
+    def pair(self) -> tuple[int, int]:
+        """Two columns to plot: the last two of a narrow table, else the two that vary most."""
+        if len(self.features) < 2:
+            raise NotApplicable("This picture needs two measurements.")
+        columns = (
+            range(len(self.features)) if len(self.features) <= 4 else self.X.std(axis=0).argsort()
+        )
+        return int(columns[-2]), int(columns[-1])
+
+    @cached_property
+    def split(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """X_train, y_train, X_test, y_test."""
+        X, y = self.sample
+        train, test = self.arrays("stratified_split", 2, y, 0.7, SEED)
+        return X[train], y[train], X[test], y[test]
+
+    @cached_property
+    def folds(self) -> list[tuple[np.ndarray, ...]]:
+        folds = self.answer("kfold")(len(self.rows), 5, SEED).parts(*"12345")
+        return [tuple(numbers(half) for half in fold.parts("train", "test")) for fold in folds]
+
+    def knn(
+        self, X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, k: int = K
+    ) -> np.ndarray:
+        return self.array("knn_predict", X_train, y_train, X_test, min(k, len(y_train))).astype(int)
+
+    def bayes(
+        self, X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray, **options: Any
+    ) -> np.ndarray:
+        model = self.answer("GaussianNB").build(**options).fit(X_train, y_train)
+        return numbers(model.call("predict", X_test)).astype(int)
+
+
+def numbers(call: Call) -> np.ndarray:
+    actual = call.actual
+    array = call.array(() if actual is None else actual.shape, "biuf")
+    call.require(np.isfinite(array).all(), "The result holds NaN or infinity.")
+    return array if array.size else array.astype(int)
