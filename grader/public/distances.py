@@ -141,13 +141,22 @@ def test_shapes(answer):
     measures(answer, TRAIN[:, :1], TEST[:, :1], np.array([[3.0, 0, 12], [15, 12, 0]]))
 
 
+def _is_zero_from_itself(answer, X):
+    call = answer(X, X)
+    dists = call.array((len(X), len(X)))
+    call.expect(np.where(np.eye(len(X)), 0, dists), floor=1e-5)
+    call.require(not call.wrong.any(), "The distance from a point to itself should be 0.")
+
+
 def test_identical(answer, iris):
-    # Which point rounds below 0 depends on the formula, so try small sets until one does.
-    for X in iris[0][:48].reshape(8, 6, 4):
-        call = answer(X, X)
-        dists = call.array((6, 6))
-        call.expect(np.where(np.eye(6), 0, dists), floor=1e-5)
-        call.require(not call.wrong.any(), "The distance from a point to itself should be 0.")
+    X = iris[0][:24]
+    try:
+        _is_zero_from_itself(answer, X)
+    except AssertionError as failure:
+        # Which point rounds below 0 depends on the formula. Find a pair that shows it.
+        for pair in [] if failure.limit else X.reshape(12, 2, 4):
+            _is_zero_from_itself(answer, pair)
+        raise
 
 
 def test_unchanged(answer):

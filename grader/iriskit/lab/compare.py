@@ -68,7 +68,7 @@ def smoothing(lab: Workshop) -> Drawn:
     "Shifted priors", "Which class's count hardly moves, and why?", "stratified_split GaussianNB"
 )
 def priors(lab: Workshop) -> Drawn:
-    X_train, y_train, X_test, _ = lab.split
+    X_train, y_train, X_test, _ = lab.splits[0]
     shares, count = [0.001, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98, 0.999], len(lab.names)
     called = np.array(
         [
@@ -100,8 +100,11 @@ def priors(lab: Workshop) -> Drawn:
     "stratified_split learning_curve",
 )
 def learning(lab: Workshop) -> Drawn:
-    sizes = np.unique(np.geomspace(2, np.bincount(lab.split[1]).min(), 8).round().astype(int))
-    knn, bayes = lab.arrays("learning_curve", 2, *lab.split, sizes, 3)
+    sizes = np.unique(
+        np.geomspace(2, np.bincount(lab.splits[0].y_train).min(), 8).round().astype(int)
+    )
+    runs = [lab.arrays("learning_curve", 2, *split, sizes, 3) for split in lab.splits]
+    knn, bayes = np.mean(runs, axis=0)
     plot = figures.lines(
         sizes, {"KNN, k = 3": knn, "naive Bayes": bayes}, "training rows of each class", "accuracy"
     )
@@ -118,19 +121,19 @@ def learning(lab: Workshop) -> Drawn:
     "stratified_split knn_predict GaussianNB confusion_matrix",
 )
 def confusion(lab: Workshop) -> Drawn:
-    X_train, y_train, X_test, y_test = lab.split
+    y_test = np.concatenate([split.y_test for split in lab.splits])
     grids, rights = [], []
     for model, predict in (("KNN", lab.knn), ("naive Bayes", lab.bayes)):
-        counts = lab.array(
-            "confusion_matrix", y_test, predict(X_train, y_train, X_test), len(lab.names)
-        )
+        predicted = np.concatenate([predict(*split[:3]) for split in lab.splits])
+        counts = lab.array("confusion_matrix", y_test, predicted, len(lab.names))
         shades = np.where(np.eye(len(counts)), 0.6, -1) * np.sqrt(counts / counts.max())
         grids.append(figures.grid(model, lab.names, lab.names, counts, shades))
-        rights.append(f"{model} gets {counts.trace():.0f}")
-    return Drawn(
-        grids,
-        f"Rows are true classes, and columns predicted ones. Of {len(y_test)} test rows, {' and '.join(rights)} right.",
+        rights.append(f"{model} gets {counts.trace():,.0f}")
+    finding = (
+        f"Rows are true classes, and columns predicted ones. Of {len(y_test):,} test rows in "
+        f"{len(lab.splits)} splits, {' and '.join(rights)} right."
     )
+    return Drawn(grids, finding)
 
 
 @panel(
@@ -172,7 +175,7 @@ def decisions(lab: Workshop) -> Drawn:
     "stratified_split knn_regress",
 )
 def regression(lab: Workshop) -> Drawn:
-    X_train, _, X_test, y_test = lab.split
+    X_train, _, X_test, y_test = lab.splits[0]
     if len(lab.features) < 2:
         raise NotApplicable("Predicting one measurement from the others needs two.")
     target, name = lab.pair[1], lab.features[lab.pair[1]]

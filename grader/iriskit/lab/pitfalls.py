@@ -3,13 +3,13 @@
 import numpy as np
 
 from iriskit.lab import figures
-from iriskit.lab.workshop import SEED, Drawn, Workshop, panel
+from iriskit.lab.workshop import N_SPLITS, SEED, Drawn, Split, Workshop, panel
 
 TITLE = "What goes wrong"
 
 
-def _accuracies(scores: dict[str, np.floating]) -> figures.Bars:
-    return figures.bars({label: float(score) for label, score in scores.items()}, 1, "{:.1%}")
+def _accuracies(scores: dict[str, float]) -> figures.Bars:
+    return figures.bars(scores, 1, "{:.1%}")
 
 
 @panel(
@@ -18,16 +18,13 @@ def _accuracies(scores: dict[str, np.floating]) -> figures.Bars:
     "stratified_split knn_predict",
 )
 def unshuffled(lab: Workshop) -> Drawn:
-    (X, y), (X_train, y_train, X_test, y_test) = lab.sample, lab.split
-    cut = len(y_train)
+    (X, y), cut = lab.sample, len(lab.splits[0].y_train)
     scores = {
-        "in file order": np.mean(lab.knn(X[:cut], y[:cut], X[cut:]) == y[cut:]),
-        "stratified": np.mean(lab.knn(X_train, y_train, X_test) == y_test),
+        "in file order": lab.knn_accuracy([Split(X[:cut], y[:cut], X[cut:], y[cut:])]),
+        "stratified": lab.knn_accuracy(lab.splits),
     }
     counts = np.bincount(y[:cut], minlength=len(lab.names))
-    finding = (
-        f"The first {cut} rows hold only {counts.min()} of class {lab.names[counts.argmin()]}."
-    )
+    finding = f"The first {cut} rows hold {counts.min()} of class {lab.names[counts.argmin()]}."
     return Drawn([_accuracies(scores)], finding)
 
 
@@ -37,23 +34,27 @@ def unshuffled(lab: Workshop) -> Drawn:
     "stratified_split knn_predict scale_split",
 )
 def units(lab: Workshop) -> Drawn:
-    X_train, y_train, X_test, y_test = lab.split
-    column = int(
-        X_train.std(axis=0).argmin() if len(lab.features) <= 4 else X_train.std(axis=0).argmax()
-    )
-    stretch = np.where(np.arange(len(lab.features)) == column, 10, 1)
-    stretched = [X_train * stretch, X_test * stretch]
-    versions = {
-        "as measured": [X_train, X_test],
-        "times 10": stretched,
-        "as measured, scaled": lab.arrays("scale_split", 2, X_train, X_test),
-        "times 10, scaled": lab.arrays("scale_split", 2, *stretched),
-    }
+    spreads = lab.X.std(axis=0)
+    column = int(spreads.argmin() if len(spreads) <= 4 else spreads.argmax())
+    stretch = np.where(np.arange(len(spreads)) == column, 10, 1)
+
+    def scaled(split: Split) -> Split:
+        train, test = lab.arrays("scale_split", 2, split.X_train, split.X_test)
+        return split._replace(X_train=train, X_test=test)
+
+    stretched = [
+        s._replace(X_train=s.X_train * stretch, X_test=s.X_test * stretch) for s in lab.splits
+    ]
     scores = {
-        name: np.mean(lab.knn(train, y_train, test) == y_test)
-        for name, (train, test) in versions.items()
+        "as measured": lab.knn_accuracy(lab.splits),
+        "times 10": lab.knn_accuracy(stretched),
+        "as measured, scaled": lab.knn_accuracy(map(scaled, lab.splits)),
+        "times 10, scaled": lab.knn_accuracy(map(scaled, stretched)),
     }
-    finding = f"Accuracy with {lab.features[column]} multiplied by 10, as from centimetres to millimetres."
+    finding = (
+        f"Accuracy over {N_SPLITS} splits, with {lab.features[column]} multiplied by 10, as from "
+        "centimetres to millimetres."
+    )
     return Drawn([_accuracies(scores)], finding)
 
 
@@ -63,18 +64,14 @@ def units(lab: Workshop) -> Drawn:
     "stratified_split knn_predict",
 )
 def own_data(lab: Workshop) -> Drawn:
-    X_train, y_train, X_test, y_test = lab.split
-    ks = [k for k in (1, 3, 5, 9, 15, 21) if k <= len(y_train)]
-    curves = {
-        name: [np.mean(lab.knn(X_train, y_train, X, k) == y) for k in ks]
-        for name, X, y in [
-            ("its own training rows", X_train, y_train),
-            ("unseen rows", X_test, y_test),
-        ]
-    }
-    own, unseen = (curve[0] for curve in curves.values())
-    finding = f"With k = 1, KNN scores {own:.1%} on its own rows and {unseen:.1%} on unseen ones."
-    return Drawn([figures.lines(ks, curves, "k", "accuracy")], finding)
+    ks = [k for k in (1, 3, 5, 9, 15, 21) if k <= len(lab.splits[0].y_train)]
+    seen = [Split(*split[:2], *split[:2]) for split in lab.splits]
+    own, unseen = ([lab.knn_accuracy(splits, k) for k in ks] for splits in (seen, lab.splits))
+    plot = figures.lines(ks, {"its own training rows": own, "unseen rows": unseen}, "k", "accuracy")
+    finding = (
+        f"With k = 1, KNN scores {own[0]:.1%} on its own rows and {unseen[0]:.1%} on unseen ones."
+    )
+    return Drawn([plot], finding)
 
 
 @panel(

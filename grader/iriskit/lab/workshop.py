@@ -1,11 +1,11 @@
 """The learner's functions and the data set, as the panels use them."""
 
 import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,10 +17,17 @@ from iriskit.suite.answer import Answer
 from iriskit.suite.bench import Bench
 from iriskit.suite.call import Call, CheckFailed
 
-SEED, K = 0, 5
+SEED, K, N_SPLITS = 0, 5, 8
 MOST_MODEL_ROWS, MOST_FEATURES_SHOWN, MOST_CLASSES, FEWEST_OF_A_CLASS = 600, 13, 20, 5
 # A learner's right but slow function gets more time here than in a check.
 PATIENCE = 8
+
+
+class Split(NamedTuple):
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
 
 
 @dataclass
@@ -163,11 +170,16 @@ class Workshop:
         return int(columns[-2]), int(columns[-1])
 
     @cached_property
-    def split(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        """X_train, y_train, X_test, y_test."""
+    def splits(self) -> list[Split]:
+        """Several, since one small test set can be lucky enough to teach the wrong lesson."""
         X, y = self.sample
-        train, test = self.arrays("stratified_split", 2, y, 0.7, SEED)
-        return X[train], y[train], X[test], y[test]
+        pairs = (self.arrays("stratified_split", 2, y, 0.7, seed) for seed in range(N_SPLITS))
+        return [Split(X[train], y[train], X[test], y[test]) for train, test in pairs]
+
+    def knn_accuracy(self, splits: Iterable[Split], k: int = K) -> float:
+        return float(
+            np.mean([np.mean(self.knn(*split[:3], k) == split.y_test) for split in splits])
+        )
 
     @cached_property
     def folds(self) -> list[tuple[np.ndarray, ...]]:

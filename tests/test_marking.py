@@ -1,0 +1,186 @@
+"""Scores, feedback, follow-through credit and repeatability."""
+
+from collections import Counter
+
+import pytest
+
+from iriskit import feedback, verify
+from kit import CORE, COURSE, ZSCORE, ZSCORE_DDOF, blanks, lost, reference, solutions
+
+SQUARED = reference("euclidean_distance_matrix").replace("np.sqrt(", "(").replace("0))", "0)).T")
+
+
+def test_references_get_everything_and_stubs_nothing(mark):
+    assert mark(solutions()).score == 100
+    assert mark(solutions(), COURSE.exercises).score == 200
+    marks = mark(blanks(), COURSE.exercises)
+    assert marks.score == 0
+    assert {each.status for each in marks.exercises} == {"not started"}
+
+
+@pytest.mark.parametrize("value", ["0", "np.nan", "np.zeros_like(args[0])", "None", "[[], []]"])
+def test_a_constant_earns_nothing(mark, value):
+    code = "import numpy as np\n"
+    code += "".join(f"def {name}(*args, **kw):\n    return {value}\n" for name in COURSE.exercises)
+    assert mark({"all.py": code}, COURSE.exercises).score == 0
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "'text'",
+        "b'bytes'",
+        "{1: 2}",
+        "10 ** 400",
+        "[[1], [1, 2]]",
+        "1j * args[0]",
+        "np.zeros((2, 0, 3))",
+        "[np.array(['a']), np.array([np.inf]), -1]",
+        "(np.array([-1, 10**9]), np.array([[0.5]]))",
+        "np.array([None, object()])",
+        "np.zeros(3, 'i4,f8')",
+        "np.array(['2027'], 'M8')",
+    ],
+)
+def test_a_strange_result_is_the_students_failure_not_the_graders(mark, value):
+    code = "import numpy as np\n"
+    code += "".join(f"def {name}(*args, **kw):\n    return {value}\n" for name in COURSE.exercises)
+    marks = mark({"all.py": code}, COURSE.exercises)
+    assert (marks.status, marks.reason, marks.score) == ("graded", "", 0)
+
+
+def test_feedback_shows_input_expected_actual_line_and_cause(mark):
+    (result,) = mark({"scaling.py": ZSCORE_DDOF}, ["zscore"]).exercises
+    assert feedback.text(result) == (
+        "Failed check: ordinary tables\n\n"
+        "The result is wrong in 8 of 8 places.\n\n"
+        "    scaling.py, line 4:\n"
+        "        def zscore(X):\n\n"
+        "    import numpy as np\n"
+        "    from scaling import zscore\n"
+        "    X = np.array([[3.0, 40.0],\n"
+        "                  [7.0, 40.0],\n"
+        "                  [3.0, 20.0],\n"
+        "                  [7.0, 20.0]])\n"
+        "    zscore(X)\n\n"
+        "    expected    yours (* = wrong)\n"
+        "    -1   1      -0.866*  0.866*\n"
+        "     1   1       0.866*  0.866*\n"
+        "    -1  -1      -0.866* -0.866*\n"
+        "     1  -1       0.866* -0.866*\n\n"
+        "Likely cause: You divided by n - 1; this exercise uses n.\n\n"
+        "The other checks count once this one passes."
+    )
+
+
+def test_an_error_points_to_the_learners_line_and_no_other(mark):
+    (result,) = mark(
+        {"scaling.py": ZSCORE.replace("std(axis=0)", "std(axis=2)")}, ["zscore"]
+    ).exercises
+    (failure,) = result.failures
+    assert (failure.place, failure.line) == ("scaling.py, line 5", "std = X.std(axis=2)")
+    assert "iriskit" not in feedback.text(result) and "Traceback" not in feedback.text(result)
+
+
+def test_no_cause_is_claimed_without_evidence(mark):
+    (result,) = mark(
+        {"scaling.py": ZSCORE.replace("return ", "return np.sin(X) + ")}, ["zscore"]
+    ).exercises
+    assert result.score == 0 and result.cause is None
+
+
+def test_a_loop_verdict_points_to_the_loop(mark):
+    code = reference("euclidean_distance_rowwise").replace("_rowwise", "_matrix")
+    (result,) = lost(mark(solutions(euclidean_distance_matrix=code))).values()
+    assert result.score == 14 / 4
+    assert result.failures[0].line == "for i, point in enumerate(X_test):"
+
+
+@pytest.mark.parametrize("name", COURSE.exercises)
+def test_known_wrong_answers_keep_fair_marks_and_readable_feedback(
+    mark, name, tmp_path, monkeypatch
+):
+    for answer in verify.known_answers(COURSE, name):
+        if answer.kind != verify.WRONG:
+            continue
+        (result,) = mark(verify.files_with(COURSE, [answer]), [name]).exercises
+        statuses = {check.name: check.status for check in result.checks}
+        share = result.score / result.max_score
+        if statuses["values"] == "failed":
+            assert share == 0, answer.label
+        elif statuses.get("method") == "failed":
+            assert share <= 0.25, answer.label
+        else:
+            assert 0.5 < share < 1, answer.label
+        failure = result.failures[0]
+        if not failure.example.startswith("The input is too large"):
+            compile(failure.example, answer.label, "exec")
+        ours = f"{failure.example}\n{failure.comparison}".splitlines()
+        assert max(map(len, ours)) <= 76, answer.label
+
+
+def test_the_course_has_enough_known_answers():
+    counts = Counter(
+        (answer.kind, key)
+        for name, exercise in COURSE.exercises.items()
+        for answer in verify.known_answers(COURSE, name)
+        for key in (name, exercise.track)
+    )
+    assert counts["wrong", "core"] >= 100 and counts["right", "core"] >= 40
+    assert all(
+        counts["wrong", name] >= 4 and counts["right", name] >= 2 for name in COURSE.exercises
+    )
+    assert {len(exercise.hints) for exercise in COURSE.exercises.values()} == {3}
+    assert (len(CORE), len(COURSE.exercises)) == (12, 34)
+
+
+def test_follow_through_credit_is_given_and_explained(mark):
+    marks = mark(solutions(euclidean_distance_matrix=SQUARED), COURSE.exercises)
+    assert list(lost(marks)) == ["euclidean_distance_matrix"]
+    result = next(each for each in marks.exercises if each.name == "knn_predict")
+    assert result.borrowed == ["euclidean_distance_matrix"]
+    assert "Follow-through credit" in feedback.text(result)
+
+
+def test_follow_through_does_not_hide_an_exercises_own_mistake(mark):
+    own = reference("knn_predict").replace("1 <= k <= len", "1 <= k < len")
+    failed = lost(mark(solutions(euclidean_distance_matrix=SQUARED, knn_predict=own)))
+    assert failed["knn_predict"].cause.name == "valid_k_refused"
+
+
+def test_a_prerequisite_that_was_not_attempted_is_not_lent(mark):
+    failed = lost(mark(solutions(k_nearest=COURSE.stub("k_nearest"))))
+    assert failed["knn_predict"].score == 0
+    assert "k_nearest, which is not started" in " ".join(failed["knn_predict"].notes)
+
+
+def test_one_distance_is_not_lent_to_another(mark):
+    calls_it = "def euclidean_distance_naive(a, b):\n    return euclidean_distance_matrix(a, b)"
+    failed = lost(
+        mark(solutions(euclidean_distance_matrix=SQUARED, euclidean_distance_naive=calls_it))
+    )
+    assert failed["euclidean_distance_naive"].score == 0
+
+
+def test_state_left_by_one_exercise_costs_no_other(mark):
+    vandal = reference("pearson_corr").replace(
+        "    dx = ", "    np.where = np.unique = None\n    dx = "
+    )
+    assert mark(solutions(pearson_corr=vandal)).score == 100
+
+
+def test_hidden_inputs_follow_the_code_but_not_its_comments(mark):
+    def seed(code, **options):
+        return mark({"scaling.py": code}, ["zscore"], **options).seed
+
+    assert seed(ZSCORE) == seed("# A remark.\n\n" + ZSCORE.replace("std = ", "std  =  "))
+    assert seed(ZSCORE) != seed(ZSCORE_DDOF)
+    assert seed(ZSCORE, seed=7) == 7
+
+
+@pytest.mark.parametrize(
+    "noise", ["np.random.rand()", "np.random.default_rng().random()", "np.empty(X.shape)"]
+)
+def test_even_a_random_answer_gets_the_same_feedback_each_time(mark, noise):
+    files = {"scaling.py": ZSCORE.replace("return ", f"return {noise} + ")}
+    assert mark(files, ["zscore"]) == mark(files, ["zscore"])

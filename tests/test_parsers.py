@@ -1,0 +1,190 @@
+"""Seeded property tests of our own parsers."""
+
+import ast
+import csv
+import io
+import pickle
+from datetime import datetime, timedelta, timezone
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from iriskit.classroom import lms, table, times
+from iriskit.sandbox.reply import MALFORMED, Reply
+from iriskit.source import program, statements
+from iriskit.worker import wire
+from kit import COURSE
+
+settings.register_profile(
+    "quick",
+    max_examples=80,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+PIECES = [
+    "def f(x):",
+    "class A:",
+    "    return (",
+    "  x = 1",
+    "\tpass",
+    '"""',
+    ")",
+    "@a",
+    "else:",
+    "\\",
+    "#",
+    "",
+    "é = 1",
+]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(
+            st.sampled_from(["$array", "$handle", "$opaque", "error", "kinds"]), inner
+        )
+    ),
+)
+
+
+def unpacked(packed):
+    text_size, _ = wire.HEADER.unpack_from(packed)
+    body = packed[wire.HEADER.size :]
+    return wire.unpack_reply(body[:text_size], body[text_size:])
+
+
+@given(
+    arrays.arrays(
+        st.sampled_from(["f8", "f4", "i8", "u1", "?", "U3"]),
+        arrays.array_shapes(min_dims=0, min_side=0),
+    )
+)
+def test_arrays_cross_the_wire_unchanged(array):
+    back = unpacked(wire.pack_reply({"value": wire.plain(array.T)}))["value"]
+    assert (back.dtype, back.shape, back.tobytes()) == (
+        array.dtype,
+        array.T.shape,
+        array.T.tobytes(),
+    )
+
+
+def test_memory_order_reaches_the_worker():
+    X = np.arange(24.0).reshape(4, 6)
+    sent = pickle.loads(wire.pack_request({"args": [X.T, X[:, ::2]]})[wire.HEADER.size :])["args"]
+    assert sent[0].flags.f_contiguous and not sent[1].flags.forc
+    assert np.array_equal(sent[1], X[:, ::2])
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        '["O", [1], 0]',
+        '["f8", [99], 0]',
+        '["f8", [-1], 0]',
+        '["U0", [9], 0]',
+        '["U1", [1], 0]',
+        '["(", [], 0]',
+    ],
+)
+def test_a_forged_array_is_refused(array):
+    with pytest.raises(ValueError):
+        wire.unpack_reply(b'{"value": {"$array": %s}}' % array.encode(), b"\xff" * 8)
+
+
+@given(
+    st.fixed_dictionaries(dict.fromkeys(["value", "changed", "printed", "warned", "reading"], JSON))
+)
+def test_a_forged_reply_is_parsed_or_known_to_be_malformed(message):
+    try:
+        assert isinstance(Reply.parse(unpacked(wire.pack_reply(message)), True).printed, str)
+    except MALFORMED as error:
+        assert not isinstance(error, AssertionError)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12))
+def test_a_whole_function_survives_any_damage_before_it(lines):
+    found = list(statements.split([*lines, "x = 0", "def last():", "    return 1"]))
+    assert isinstance(found[-1], ast.FunctionDef) and found[-1].lineno == len(lines) + 2
+
+
+@given(
+    st.binary(max_size=60) | st.text(max_size=60).map(str.encode),
+    st.sampled_from(["a.py", "a.ipynb"]),
+)
+def test_any_bytes_make_a_program_or_a_reason(content, name):
+    built = program.build({name: content}, COURSE.chapter_of)
+    assert (name in built.modules) != (name in built.unreadable)
+
+
+@given(
+    st.lists(st.lists(st.text(',;\t"\n aé=', max_size=5), min_size=2, max_size=2), max_size=4),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["utf-8", "utf-8-sig", "cp1252"]),
+)
+def test_a_table_is_written_back_as_it_was(tmp_path, rows, separator, encoding):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator).writerows([["Title"], ["id", "score"], *rows])
+    (tmp_path / "t.csv").write_bytes(content := stream.getvalue().encode(encoding))
+    sheet = table.read(
+        tmp_path / "t.csv", lambda rows: 1 if rows[1] == ["id", "score"] else None, ""
+    )
+    assert sheet.to_bytes() == content
+
+
+@given(
+    st.datetimes(datetime(2001, 1, 1), datetime(2090, 1, 1)),
+    st.integers(-11, 12),
+    st.sampled_from(["%Y-%m-%dT%H:%M:%S%z", "%d %B %Y %H:%M:%S UTC%z", "%b %d, %Y %I:%M:%S %p %z"]),
+)
+def test_a_time_reads_back(time, hours, form):
+    time = time.replace(microsecond=0, tzinfo=timezone(timedelta(hours=hours)))
+    assert times.parse_deadline(time.strftime(form)) == time
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("2027-03-01 23:59", "no time zone"),
+        ("01/02/2027 10:00 +01:00", "unclear"),
+        ("1 March 10:00 UTC", "unclear"),
+        ("2027-03-01 Europe/Berlin", "no time of day"),
+        ("2027-03-01 10:00 CST", "different zones"),
+        ("2027-03-01 10:00 Mars/Base", "no known time zone"),
+        ("soon", "no date"),
+    ],
+)
+def test_an_unclear_time_is_refused(text, reason):
+    with pytest.raises(ValueError, match=reason):
+        times.parse_deadline(text)
+
+
+@pytest.mark.parametrize(
+    "zone", ["America/New_York", "America/Port-au-Prince", "US/Eastern", "america/new_york"]
+)
+def test_a_zone_may_be_named(zone):
+    assert times.parse_deadline(f"2027-01-05 10:00 {zone}").utcoffset() == timedelta(hours=-5)
+
+
+@given(
+    st.from_regex(r"[a-zé]+(_[a-z]+)?", fullmatch=True),
+    st.integers(1, 10**7),
+    st.booleans(),
+    st.sampled_from(["knn.py", "hw_1_2_final.py", "a b-1.ipynb"]),
+)
+def test_canvas_and_moodle_names_read_back(name, number, is_late, file):
+    canvas = f"{name}{'_LATE' * is_late}_{number}_555_{file}"
+    moodle = f"{name} O'Neil_{number}_assignsubmission_file_{file}"
+    for entry in (canvas, moodle):
+        claim = lms.claims([entry], [], lambda _: "")[entry]
+        assert (claim.id, claim.file, claim.is_late) == (
+            str(number),
+            file,
+            is_late and entry == canvas,
+        )
