@@ -1,9 +1,10 @@
 import shutil
+import sys
 from contextlib import contextmanager
 
 import pytest
 
-from kit import CORE, COURSE, marks_of
+from kit import CORE, copy_of_the_project, marks_of, run
 
 
 @pytest.fixture(scope="session")
@@ -15,11 +16,17 @@ def mark():
 @pytest.fixture
 def own_course(tmp_path):
     """A copy of the course that a test may change."""
-    root = tmp_path / "course"
-    for name in ("solutions", "data", "grader"):
-        ignored = shutil.ignore_patterns("iriskit", "__pycache__")
-        shutil.copytree(COURSE.root / name, root / name, ignore=ignored)
+    root = copy_of_the_project(tmp_path / "course")
+    shutil.rmtree(root / "grader" / "iriskit")
     return root
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    project = copy_of_the_project(folder / "project")
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, project)
+    return next(folder.glob("*.whl"))
 
 
 @pytest.fixture(scope="session")

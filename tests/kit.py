@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -114,6 +115,33 @@ def refusal(*arguments, **options):
     """The one line with which a command refuses."""
     (line,) = iriskit(*arguments, code=2, **options).stderr.splitlines()
     return line
+
+
+def install(folder, *requirements, python=sys.executable):
+    """A new virtual environment. Returns the folder of its programs."""
+    run(python, "-m", "venv", "--without-pip", folder)
+    programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    run(
+        sys.executable, "-m", "pip", "--python", programs / "python", "install", "-q", *requirements
+    )
+    return programs
+
+
+def copy_of_the_project(folder):
+    for name in ("grader", "solutions", "data"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def without_landlock(*command):
+    """The command as it would run on a kernel that has no Landlock."""
+    hide = (
+        "import errno, os, sys, pyseccomp as s; rules = s.SyscallFilter(s.ALLOW);"
+        "rules.add_rule(s.ERRNO(errno.ENOSYS), 444); rules.load(); os.execvp(sys.argv[1], sys.argv[1:])"
+    )
+    return ["-c", hide, *command]
 
 
 def results(out):

@@ -65,3 +65,5 @@ def test_identical(answer, rng):
     X = rng.uniform(0, 4, (12, 5))
     agrees(answer, X, X.copy())
     agrees(answer, X[:4], X[3::-1] + 1e-3)
+    near = rng.uniform(0, 1, (3, 2)).round(2)
+    agrees(answer, near, near + np.array([3e-5, 0]))

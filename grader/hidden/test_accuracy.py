@@ -1,3 +1,5 @@
+import numpy as np
+
 from hidden import draw
 
 
@@ -13,3 +15,4 @@ def test_errors(answer, rng):
     answer(y[:2], y).raises("ValueError")
     answer(y[:1], y).raises("ValueError")
     answer(y, y[None, :]).raises("ValueError")
+    answer(y, np.array(1)).raises("ValueError")

@@ -2,13 +2,13 @@ import numpy as np
 
 
 def scene(rng):
-    """Scores in 64ths, so that sums are exact. Only the best two are within 4 of the best."""
+    """Scores in 64ths, so that sums are exact. They dip on the way to the best."""
     ks = np.sort(rng.permutation(40)[:7]) + 8
-    return ks, (np.array([5, 15, 19, 14, 16, 22, 20]) + rng.integers(0, 9)) / 64
+    return ks, (np.array([5, 15, 19, 14, 20, 22, 20]) + rng.integers(0, 9)) / 64
 
 
 def test_values(answer, rng):
-    for tolerance in (0.5, 3.5, 7.5, 30):
+    for tolerance in (0.5, 3.5, 2.5, 7.5, 30):
         answer.agrees(*scene(rng), tolerance / 64)
     answer.agrees(np.array([4]), np.array([0.5]), 0.01)
 

@@ -25,4 +25,4 @@ def test_shapes(answer, rng):
     for rows, columns in [(5, 1), (2, 4), (4, 4)]:
         answer.agrees(draw.table(rng, rows, columns))
     for (X,) in draw.orders(draw.table(rng, 5, 3)):
-        answer.agrees(X / X.std(axis=0) * [1.05e-6, 1, 1e3])
+        answer.agrees(X / X.std(axis=0) * [1.05e-6, 1, 1e3] + 7)

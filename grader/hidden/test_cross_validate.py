@@ -35,6 +35,12 @@ def training_rows_assumed(call, X, y, folds, k, smoothing):
     return _as_if(call, folds=[(np.setdiff1d(range(len(y)), test), test) for _, test in folds])
 
 
+@mistake
+def repeats_dropped(call, X, y, folds, k, smoothing):
+    """A row that `train_idx` names twice is used once, as a mask or a set would have it."""
+    return _as_if(call, folds=[(np.unique(train), test) for train, test in folds])
+
+
 @mistake(on="knn_scores")
 def k_ignored(call):
     """`k` is not handed on: a fixed number of neighbours votes."""
@@ -69,3 +75,9 @@ def test_folds(agrees, rng):
     X, y = draw.classes(rng, [40, 40, 40], 2, [3, 8, 20])
     agrees(X, y, [(train[:25], test) for train, test in folds(rng, 120, 5, 80)], 3, 1e-9)
     agrees(X, y, folds(rng, 120, 1, 119), 3, 1e-9)
+
+
+def test_folds_with_repeats(agrees, rng):
+    X, y = draw.classes(rng, [40, 40, 40], 2)
+    repeated = [(rng.choice(train[:25], 70), test) for train, test in folds(rng, 120, 5, 80)]
+    agrees(X, y, repeated, 5, 1e-9)

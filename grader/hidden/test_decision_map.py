@@ -36,7 +36,19 @@ def square_cells(call, X, y, k, bounds, *_):
     """One cell size is used for both directions. The width and the height each give their own."""
     left, right, low, high = bounds
     guesses = ([left, right, low, low + right - left], [left, left + high - low, low, high])
+    shift = (right - left - high + low) / (2 * len(call.expected))
+    guesses += ([left, right, low + shift, high + shift], [left - shift, right - shift, low, high])
     return any(_at(call, _centres(call), guess) for guess in guesses)
+
+
+@mistake
+def float_step(call, X, y, k, bounds, resolution=55):
+    """There is one cell too many. With a float step, rounding can give `np.arange` an extra value;
+    count the cells with whole numbers."""
+    sizes = "|".join(
+        str(resolution * resolution + extra) for extra in (resolution, 2 * resolution + 1)
+    )
+    return call.raised(rf"size ({sizes}) into|index {resolution} is out")
 
 
 @mistake
@@ -59,3 +71,5 @@ def test_shapes(answer, rng):
     answer.agrees(X[:8], y[:8], 2, (-3.0, 5.0, 1.0, 7.0))
     for points, labels in draw.orders(X, y):
         answer.agrees(points, labels, 3, (0.0, 1.0, 2.0, 3.0), 1)
+    # With these bounds, np.arange with a float step gives one cell too many.
+    answer.agrees(X + np.array([5, 2]), y, 1, (4.3, 7.9, 4.3, 7.9), 13)

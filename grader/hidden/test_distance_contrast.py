@@ -26,9 +26,9 @@ def upside_down(call, X, queries):
 
 @mistake
 def no_root(call, X, queries):
-    """The ratio is one of squared distances. Take their roots first."""
+    """The ratio is one of squared distances. Take their roots before you divide and average."""
     near, far = _ends(X, queries)
-    return call.gave(np.mean((near / far) ** 2))
+    return any(call.gave(np.mean((near / far) ** 2) ** power) for power in (1, 0.5))
 
 
 @mistake

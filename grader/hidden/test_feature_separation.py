@@ -36,4 +36,4 @@ def test_shapes(answer, rng):
     answer.agrees(*draw.classes(rng, [5], 2))
     answer.agrees(*draw.classes(rng, [3, 3], 1))
     for X, y in draw.orders(*draw.classes(rng, [3, 3], 2)):
-        answer.agrees(X / X.std(axis=0) * [1.05e-6, 1], y)
+        answer.agrees(X / X.std(axis=0) * [1.05e-6, 1] + 7, y)

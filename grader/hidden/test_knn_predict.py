@@ -16,6 +16,12 @@ def weighted(call, X_train, y_train, X_test, k):
     return call.gave(draw.tallies(call.facts["votes"], 1 / (dists + 1e-9)).argmax(axis=1))
 
 
+@mistake
+def equal_distances(call):
+    """Rows at equal distances are merged, or all let in. Exactly k rows vote, one vote each."""
+    return (call.wrong.any() and call.facts["equal_distances"]) or None
+
+
 def agrees(answer, X_train, y_train, X_test, k, tied=False):
     X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:60]
     ranking = np.argsort(draw.distances(X_train, X_test), axis=1)
@@ -71,3 +77,15 @@ def test_errors(answer, rng):
     X_train, y_train, X_test = scene(rng, [2, 2], 2)
     for k in (0, -1, 5):
         answer(X_train, y_train, X_test[:6], k).raises("ValueError")
+
+
+def test_ties_in_distance(answer, rng):
+    # Whichever equally distant rows are taken, exactly k of them give the same label.
+    near, far = rng.permutation(2)
+    for places, labels, k in [
+        ([1, 2, 3, 3, 3, -3, -3], [near] * 2 + [far] * 5, 3),
+        ([2, 2, -2, 1, 3, 4, 5], [near] * 3 + [far] * 4, 5),
+    ]:
+        call = answer(np.array(places, float)[:, None], np.array(labels), np.zeros((1, 1)), k)
+        call.facts["equal_distances"] = True
+        call.equals([near])

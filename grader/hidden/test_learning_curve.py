@@ -40,6 +40,15 @@ def labels_assumed(call, X_train, y_train, *_):
     return (has_gaps and call.has_failed) or None
 
 
+@mistake(on="nb_scores")
+def other_smoothing(call, X_train, *_):
+    """Only small measurements go wrong: GaussianNB is given another smoothing than its default."""
+    is_right_elsewhere = all(
+        other.args[0].std() < 0.01 for other in call.history if other.has_failed
+    )
+    return (call.has_failed and is_right_elsewhere) or None
+
+
 @mistake
 def size_ignored(call, X_train, y_train, *_):
     """The model is trained on all rows, whatever the size."""

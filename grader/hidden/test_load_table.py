@@ -72,6 +72,7 @@ def test_errors(answer, rng):
         (["1.5", "n/a", "2.5", "rose"], "text"),
         (["", "1.5", "2.5", "rose"], "text"),
         (["1.5", "2.5", "nan", "rose"], "not finite"),
+        (["-inf", "1.5", "2.5", "rose"], "not finite"),
         (["1.5", "2.5", "rose"], "count"),
         (["1.5", "2.5", "3.5", "4.5", "rose"], "count"),
     ]:

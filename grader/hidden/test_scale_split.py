@@ -25,5 +25,5 @@ def test_shapes(answer, rng):
     answer.agrees(draw.table(rng, 4, 1), draw.table(rng, 1, 1), parts=PARTS)
     X_train, X_test = draw.table(rng, 5, 2), draw.table(rng, 2, 2)
     scale = [1.05e-6, 1] / X_train.std(axis=0)
-    for pair in draw.orders(X_train * scale, X_test * scale):
+    for pair in draw.orders(X_train * scale + 7, X_test * scale + 7):
         answer.agrees(*pair, parts=PARTS)

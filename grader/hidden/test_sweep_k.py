@@ -41,6 +41,8 @@ def tie_rule(call):
     """A tied vote should go to the smallest label."""
     rules = (
         lambda votes: [Counter(row).most_common(1)[0][0] for row in votes.tolist()],
+        lambda votes: [max(set(row), key=row.count) for row in votes.tolist()],
+        lambda votes: [max(set(row), key=list(row).count) for row in votes],
         lambda votes: votes.max() - draw.tallies(votes)[:, ::-1].argmax(axis=1),
     )
     return any(_as_if(call, lambda labels, k: labels[:, :k], rule) for rule in rules)
@@ -72,6 +74,8 @@ def test_order(answer, rng):
 
 def test_ties(answer, rng):
     answer.agrees(*scene(rng, 70, [8, 8, 8]), np.arange(2, 12))
+    # Small integers sit in a set in order; larger ones don't.
+    answer.agrees(*scene(rng, 70, [8, 8, 8], [7, 9, 16]), np.arange(2, 12))
 
 
 def test_shapes(answer, rng):

@@ -108,7 +108,8 @@ def summed_over_rows(call, X_train, X_test):
 @mistake
 def diagonal_zeroed(call):
     """The diagonal is set to 0. That is only right when the two sets are the same."""
-    return call.gave(np.where(np.eye(*call.expected.shape), 0, call.expected)) or None
+    is_zeroed = call.gave(np.where(np.eye(*call.expected.shape), 0, call.expected))
+    return (is_zeroed and call.expected.diagonal().max() > 0.01) or None
 
 
 @mistake

@@ -150,7 +150,9 @@ def not_finite_accepted(call):
 @mistake
 def bad_row_as_header(call):
     """A bad row is taken for a header. Only a first row in which no field is a number is one."""
-    return (call.facts["fault"] == "like a header" and not call.reply.error) or None
+    if call.reply.error:
+        return (call.facts["line"] == 1 and 2 in call.numbers_in_error) or None
+    return call.facts["fault"] == "like a header" or None
 
 
 @mistake

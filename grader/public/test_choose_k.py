@@ -18,6 +18,13 @@ def best_k(call, ks, scores, tolerance):
 
 
 @mistake
+def stops_at_a_dip(call, ks, scores, tolerance):
+    """The search stops at the first k that is too poor. A smaller one beyond it may be good."""
+    poor = ks[(max(scores) - scores > tolerance) & (ks < ks[scores.argmax()])]
+    return call.gave(ks[ks > poor.max(initial=0)].min())
+
+
+@mistake
 def largest_k(call, ks, scores, tolerance):
     """This is the largest k that is good enough. The smallest is wanted."""
     return call.gave(

@@ -25,7 +25,20 @@ def variance(call):
 @mistake(on="stds")
 def overall_centre(call, X, y):
     """The deviations are not measured from each class's own mean."""
-    return (call.actual >= call.expected - 1e-9).all() and not ddof.verdict(call)
+    spread = [np.sqrt(np.mean((X[y == c] - X.mean(axis=0)) ** 2, axis=0)) for c in np.unique(y)]
+    return call.gave(spread) or call.gave(np.tile(X.std(axis=0), (len(spread), 1)))
+
+
+@mistake(on="stds")
+def zero_replaced(call):
+    """A deviation of 0 is replaced. Nothing is divided by it here, so leave it as it is."""
+    return (call.wrong.any() and not call.expected[call.wrong].any()) or None
+
+
+@mistake(on="means")
+def rows_assumed_grouped(call, X, y):
+    """The rows are taken to be grouped by label already. They come in any order."""
+    return call.gave([part.mean(axis=0) for part in np.split(X, _sizes(y).cumsum()[:-1])])
 
 
 @mistake(on="means")

@@ -31,6 +31,12 @@ def packed_together(call):
 
 
 @mistake
+def pairs_lost(call, y_true, y_pred, n_classes):
+    """Predictions of a class that is never the true one are lost. Go through all `n_classes`."""
+    return call.gave(call.expected * np.isin(range(n_classes), y_true))
+
+
+@mistake
 def overflow(call):
     """The counts are kept in {}, which can't hold them."""
     is_narrow = call.actual.dtype.itemsize <= 2 and call.expected[call.wrong].min() > 127

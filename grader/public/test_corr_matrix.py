@@ -37,7 +37,8 @@ def rows_for_columns(call, X):
 
 @mistake
 def epsilon(call, X):
-    """Only a narrow column is off. An epsilon in the divisor is too coarse for it."""
+    """Only a narrow column is off. An epsilon in the divisor swamps it, and so does rounding if
+    you square before you subtract the mean."""
     is_wide = X.std(axis=0) > 1e-4
     return (call.wrong.any() and not call.wrong[is_wide][:, is_wide].any()) or None
 

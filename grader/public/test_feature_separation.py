@@ -46,7 +46,8 @@ def one_total(call, X, y):
 
 @mistake
 def epsilon(call, X, y):
-    """Only a narrow column is off. An epsilon in the divisor is too coarse for it."""
+    """Only a narrow column is off. An epsilon in the divisor swamps it, and so does rounding if
+    you square before you subtract the mean."""
     return (call.wrong.any() and (X.std(axis=0)[call.wrong] < 1e-4).all()) or None
 
 

@@ -49,9 +49,9 @@ def finds(answer, dists, k):
 
 
 def check_method(answer, dists, k):
-    call = method.require_function(answer, [dists, k], "argpartition")
+    call, seen = method.reading(answer, dists, k, steps=False)
     n_train = dists.shape[1]
-    for spied in call.reply.reading.calls:
+    for spied in seen.calls:
         shape = spied.shapes[0] if spied.shapes else ()
         if spied.name == "argpartition":
             is_whole = any(np.prod(other) >= n_train for other in spied.shapes[1:])
@@ -61,6 +61,7 @@ def check_method(answer, dists, k):
             is_whole = max(shape, default=0) >= n_train
         if is_whole:
             call.fail("Your code sorts whole rows.", FULL_SORT, spied.where)
+    method.require_function(answer, call, "argpartition")
 
 
 def test_values(answer):

@@ -38,7 +38,8 @@ def test_shapes(answer):
 
 
 def test_method(answer):
-    method.require_function(answer, [CLEAR, 3], "bincount")
+    call, _ = method.reading(answer, CLEAR, 3, steps=False)
+    method.require_function(answer, call, "bincount")
 
 
 def test_unchanged(answer):

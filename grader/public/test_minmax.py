@@ -35,6 +35,14 @@ def minimum_not_subtracted(call, X):
 
 
 @mistake
+def extreme_starts_at_zero(call, X):
+    """A running minimum or maximum starts at 0, which is wrong for a column that is all on one side
+    of it. Start from the column's first value."""
+    ends = [(X.min(axis=0), X.max(axis=0).clip(0)), (X.min(axis=0).clip(max=0), X.max(axis=0))]
+    return any(np.allclose(call.actual * (high - low) + low, X) for low, high in ends)
+
+
+@mistake
 def constant_not_zero(call, X):
     """A constant column has a width of 0, and needs its own treatment: it should give zeros."""
     return (np.ptp(X, axis=0) == 0)[call.wrong.any(axis=0)].all() or None

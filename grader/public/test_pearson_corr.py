@@ -72,6 +72,12 @@ def constant_too_soon(call, x, y):
 
 
 @mistake
+def guard_too_eager(call, x, y):
+    """The result is NaN although both arrays vary. Your test for constant data lets too much in."""
+    return (_is_defined(call) and np.isnan(call.actual) and not call.reply.warned) or None
+
+
+@mistake
 def one_pass(call, x, y):
     """Digits are lost when two huge, nearly equal sums are subtracted, as in mean(x * y) -
     mean(x) * mean(y), or in float32. Subtract the means first, in float64."""

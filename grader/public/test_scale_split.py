@@ -45,7 +45,8 @@ def constant_column(call, X_train, X_test):
 
 @mistake(on="Z_train Z_test")
 def epsilon(call, X_train, X_test):
-    """An epsilon or a threshold distorts narrow columns. Treat only a deviation of 0 specially."""
+    """Only narrow columns are off. An epsilon or a threshold distorts them, and so does squaring
+    before you subtract the mean."""
     return (X_train.std(axis=0) < 1e-2)[call.wrong.any(axis=0)].all() or None
 
 

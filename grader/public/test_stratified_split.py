@@ -77,16 +77,34 @@ def shares_swapped(call):
     return (abs(counts - shares) < 1).all()
 
 
+def _surpluses(call):
+    """For each class in each call so far, the rows that it gave beyond its share."""
+    calls = [other for other in call.history if other.facts.get("whole") is other]
+    return np.concatenate([np.subtract(*_given(other, 0)) for other in calls])
+
+
 @mistake
 def too_few_drawn(call):
     """Classes give fewer rows than their share, by varying amounts. `choice` and `integers` can
     draw the same row twice, unless told not to."""
     counts, shares = _given(call, 0)
-    calls = [other for other in call.history if "whole" in other.facts and other.has_failed]
-    is_always_short = all((np.subtract(*_given(other, 0)) < 1).all() for other in calls)
-    return (
-        is_always_short and (shares - counts).max() > 2 and (counts > 0.6 * shares).all()
-    ) or None
+    is_short = _surpluses(call).max() < 1 and _surpluses(call).min() < -2
+    return (is_short and (counts > 0.3 * shares).all() and not fixed_fraction.verdict(call)) or None
+
+
+@mistake
+def minus_zero(call, y, fraction, seed):
+    """A class that should be all training is all test. `rows[-0:]` is every row, not none."""
+    counts, shares = _given(call, 0)
+    is_off = abs(counts - shares) >= 1
+    return (is_off.any() and not counts[is_off].any() and fraction > 0.8) or None
+
+
+@mistake
+def one_row_off(call):
+    """A class gives one row too many or too few. Its share may be rounded, but when the share is a
+    whole number it must be just that."""
+    return abs(_surpluses(call)).max() < 2
 
 
 @mistake
@@ -94,7 +112,7 @@ def not_stratified(call):
     """The total is right, but the rows are split all together, or as if the classes were sorted or
     equally large. Split each class by itself."""
     counts, shares = _given(call, 0)
-    return abs(counts.sum() - shares.sum()) <= 1 or None
+    return abs(counts.sum() - shares.sum()) <= len(counts)
 
 
 @mistake
@@ -110,14 +128,6 @@ def fixed_fraction(call):
     calls = [other for other in call.history if "whole" in other.facts and len(other.args[0]) > 50]
     shares = [len(_halves(other)[0]) / len(other.args[0]) for other in calls]
     return np.ptp([other.args[1] for other in calls]) > 0.3 and np.ptp(shares) < 0.04
-
-
-@mistake
-def one_row_off(call):
-    """A class gives one row too many or too few. Its share may be rounded, but when the share is a
-    whole number it must be just that."""
-    counts, shares = _given(call, 0)
-    return (abs(counts - shares) < 2).all()
 
 
 def training_mask(call):

@@ -58,6 +58,12 @@ def tie_by_chance(call):
 
 
 @mistake
+def zero_as_nothing(call):
+    """Label 0 loses to any other. `if not best:` is true for 0 as well as for None."""
+    return _each_row(call, lambda row: min(_leaders([label for label in row if label] or row)))
+
+
+@mistake
 def count_for_label(call):
     """This is the number of votes that the winner got. Return which label got them."""
     return _each_row(call, lambda row: max(Counter(row).values()))

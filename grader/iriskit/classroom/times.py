@@ -3,7 +3,8 @@
 import re
 import warnings
 from datetime import datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
@@ -12,14 +13,19 @@ SPAN = re.compile(r"\+?\s*(\d{1,4}(?:[.,]\d+)?)\s*(d|days?|h|hours?)", re.IGNORE
 EXAMPLE = "2027-03-01 23:59 Europe/Berlin"
 
 
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
 def parse(text: str) -> datetime:
     """A time, with or without a zone. Raises ValueError with the reason."""
     text, zone = text.strip(), None
     if named := ZONE_NAME.search(text):
-        try:
-            text, zone = text[: named.start()], ZoneInfo(named[1].title().replace("Us/", "US/"))
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"{named[1]} is no known time zone") from None
+        known = _zones()
+        if named[1].lower() not in known:
+            raise ValueError(f"{named[1]} is no known time zone")
+        text, zone = text[: named.start()], ZoneInfo(known[named[1].lower()])
     # dateutil reads UTC+2 in the POSIX way, as two hours behind.
     text = re.sub(r"(?:UTC|GMT)\s*(?=[+-]\d)", "", text, flags=re.IGNORECASE)
 

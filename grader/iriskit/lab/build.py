@@ -10,10 +10,11 @@ from iriskit.errors import UserError
 from iriskit.lab import compare, describe, pitfalls, speed, steps
 from iriskit.lab.workshop import Drawn, NotApplicable, Panel, Workshop
 from iriskit.marking import Marker, with_marker
-from iriskit.result import PASSED, ExerciseResult
+from iriskit.result import PASSED
 from iriskit.sandbox.launch import Launcher
 from iriskit.sandbox.runner import Runner
 from iriskit.source import gather, program
+from iriskit.source.program import Program
 from iriskit.suite.call import CheckFailed
 from iriskit.terminal import say
 
@@ -32,21 +33,28 @@ class Shown:
     excuse: str = ""
 
 
-def _obstacles(needs: list[str], results: dict[str, ExerciseResult]) -> str:
-    """What unlocks a panel. Follow-through credit doesn't: the panel runs the learner's own code."""
+def _unpassed(marker: Marker, code: Program) -> dict[str, dict[str, str]]:
+    """For each exercise, whatever does not pass among it and the exercises that its code uses.
+    Follow-through credit is no help here: a panel runs the learner's own code."""
+    course = marker.bench.course
+    marks = marker.mark(code, dict.fromkeys(course.exercises, 1.0))
+    statuses = {each.name: each.status for each in marks.exercises if each.status != PASSED}
+    found = {}
+    for name in course.exercises:
+        used = {name} | code.uses(name).intersection(course.prerequisites(name))
+        found[name] = {other: status for other, status in statuses.items() if other in used}
+    return found
+
+
+def _obstacles(needs: list[str], results: dict[str, dict[str, str]]) -> str:
     found: dict[str, str] = {}
     for name in needs:
-        if name not in results:
-            found[name] = "not in this copy"
-        elif results[name].status != PASSED:
-            found[name] = results[name].status
-        else:
-            found |= dict.fromkeys(results[name].borrowed, "failed")
+        found |= results.get(name, {name: "not in this copy"})
     listed = ", ".join(f"`{name}` ({status})" for name, status in found.items())
     return listed and f"Unlocked by {listed}."
 
 
-def _show(panel: Panel, lab: Workshop, loader: str, results: dict[str, ExerciseResult]) -> Shown:
+def _show(panel: Panel, lab: Workshop, loader: str, results: dict[str, dict[str, str]]) -> Shown:
     if excuse := _obstacles([loader] * panel.needs_data + list(panel.needs), results):
         return Shown(panel, excuse=excuse)
     try:
@@ -67,14 +75,9 @@ def build(course: Course, folder: Path, out: Path, data: str, started: Launcher)
         raise UserError(f"There is no file {path}. --data takes a table, or {', '.join(SHIPPED)}.")
     loader = "load_iris" if data == "iris" else "load_table"
     code = program.build(gather.own_work(folder), course.chapter_of)
-    needed = {
-        loader,
-        *(name for panels in SECTIONS.values() for each in panels for name in each.needs),
-    }
-    points = {name: 1.0 for name in course.exercises if name in needed}
 
     def draw(marker: Marker) -> tuple[dict[str, list[Shown]], str]:
-        results = {result.name: result for result in marker.mark(code, points).exercises}
+        results = _unpassed(marker, code)
         with closing(Runner(started, code, seed=0)) as runner:
             lab, about = Workshop(runner, marker.bench), path.name
             if not _obstacles([loader], results):
@@ -89,7 +92,7 @@ def build(course: Course, folder: Path, out: Path, data: str, started: Launcher)
             }
         return shown, about
 
-    sections, about = with_marker(course, points, "preferred", started, draw)
+    sections, about = with_marker(course, course.exercises, "preferred", started, draw)
     everything = [each for shown in sections.values() for each in shown]
     count = f"{sum(each.drawn is not None for each in everything)} of {len(everything)} panels"
     if out.is_file() and b'content="iriskit"' not in out.read_bytes()[:400]:

@@ -60,10 +60,8 @@ def _manifest(course: Course, points: Mapping[str, float], kept: Iterable[str]) 
 
 def _pyproject(files: Files) -> Files:
     parts = {"/".join(path.split("/")[: 2 if path.startswith("grader/") else 1]) for path in files}
-    sources = {part: f"iriskit/kit/{part}" for part in sorted(parts)} | {
-        "grader/iriskit": "iriskit"
-    }
-    wheel = {"only-include": list(sources), "sources": sources, "dev-mode-dirs": ["grader"]}
+    course = {part: f"iriskit/kit/{part}" for part in sorted(parts - {"grader/iriskit"})}
+    wheel = {"packages": ["grader/iriskit"], "force-include": course}
     project = {
         "build-system": {"requires": ["hatchling>=1.27"], "build-backend": "hatchling.build"},
         "project": {
@@ -74,13 +72,7 @@ def _pyproject(files: Files) -> Files:
             "scripts": {"iriskit": "iriskit.cli:main"},
         },
         "tool": {
-            "hatch": {
-                "build": {
-                    "ignore-vcs": True,
-                    "exclude": ["__pycache__"],
-                    "targets": {"wheel": wheel},
-                }
-            },
+            "hatch": {"build": {"ignore-vcs": True, "targets": {"wheel": wheel}}},
             "pytest": {"ini_options": {"testpaths": ["grader/public"], "timeout": 600}},
         },
     }

@@ -96,6 +96,14 @@ def transposed(call: Any) -> Any:
 
 
 @mistake
+def transposed_when_square(call: Any) -> Any:
+    """When the result is square, it is the transpose. The shape can't tell you which way round it
+    is, so put the axes in order whatever their lengths."""
+    is_square = call.expected.ndim == 2 and len(call.expected) == call.expected.shape[1]
+    return call.gave(call.expected.T) if is_square else None
+
+
+@mistake
 def extra_axis(call: Any) -> Any:
     """The values are right, but they have an extra axis of length 1, as `keepdims`, `[:, None]`
     or a list around them would leave."""
@@ -269,6 +277,18 @@ def ignores_input(call: Any) -> Any:
     actual, _ = _pooled(call)
     calls = [other for other in call.history if other.step == call.step and other.has_failed]
     return f"{actual[0]:g}" if len(calls) > 1 and np.all(actual == actual[0]) else None
+
+
+@mistake
+def memory_order(call: Any) -> Any:
+    """Only input in another memory order goes wrong. Don't rely on how an array is laid out, as
+    `order="K"`, `.view` or writing to `ravel()` do."""
+
+    def is_plain(each: Any) -> bool:
+        arguments = [arg for made in (*each.earlier, each) for arg in made.args or ()]
+        return all(arg.flags.c_contiguous for arg in arguments if isinstance(arg, np.ndarray))
+
+    return not is_plain(call) if call.has_failed else None
 
 
 @mistake

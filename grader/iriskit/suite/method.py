@@ -89,20 +89,18 @@ def forbid_functions(answer: Answer, args: Sequence[Any], *names: str) -> None:
             call.fail(problem, Cause("forbidden_function", text), seen.entered[name])
 
 
-def require_function(answer: Answer, args: Sequence[Any], name: str) -> Call:
-    """The result must depend on this function, which the manifest lists under `spies`."""
-    call, seen = reading(answer, *args, steps=False)
-    uses = [spied for spied in seen.calls if spied.name == name]
+def require_function(answer: Answer, call: Call, name: str) -> None:
+    """The result of this metered call must depend on a function that is listed under `spies`."""
+    uses = [spied for spied in call.reply.reading.calls if spied.name == name]
     if not uses:
         text = f"You got the result in another way. This exercise is practice with `np.{name}`."
         call.fail(f"Your code never calls `{name}`.", Cause("method_missing", text))
-    spoiled = answer.metered(*args, steps=False, spoil=name)
+    spoiled = answer.metered(*call.args or (), steps=False, spoil=name)
     answer.history.remove(spoiled)
     if call.actual is not None and spoiled.gave(call.actual):
         text = f"The result of `{name}` is not what your answer is built from."
         problem = f"Your code calls `{name}`, but gives the same result when that call goes wrong."
         call.fail(problem, Cause("token_call", text), uses[0].where)
-    return call
 
 
 def require_loops_matter(

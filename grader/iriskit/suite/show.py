@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from iriskit.suite.call import Call, as_array, comparable
+from iriskit.suite.call import Call, comparable
 
 WIDTH = 72
 MOST_CELLS, MOST_ROWS, MOST_FILE_LINES = 64, 12, 16
@@ -29,9 +29,10 @@ def _literal(value: Any, indent: int) -> str | None:
     if value.ndim == 2 and (value.shape[1] > 1 or len(text) > WIDTH - indent):
         rows = (_filled(repr(row), indent + 1) for row in value.tolist())
         text = "[" + (",\n" + " " * indent).join(rows) + "]"
-    options = f", dtype=np.{value.dtype}" if value.dtype == np.uint8 else ""
+    comma = ",\n" + " " * (indent - 1)
+    options = f"{comma}dtype=np.{value.dtype}" if value.dtype == np.uint8 else ""
     if value.ndim > 1 and not value.flags.c_contiguous:
-        options += ', order="F"'
+        options += f'{comma}order="F"'
     return f"np.array({text}{options})"
 
 
@@ -124,24 +125,18 @@ def _digits_to_tell_apart(expected: np.ndarray, actual: np.ndarray, wrong: np.nd
     return next(enough, 10)
 
 
+def _alone(title: str, array: np.ndarray) -> str:
+    grid = [line.rstrip() for line in _grid(title, array, 4)]
+    return "\n".join(grid) if array.size <= 24 and max(map(len, grid)) <= WIDTH else ""
+
+
 def comparison(call: Call) -> str:
     """Expected and actual side by side, with a * on each wrong cell."""
     expected, actual = call.expected, call.actual
     if expected is None:
-        shown = as_array(call.reply.value) if call.part else None
-        is_small = shown is not None and shown.size <= 24 and shown.ndim < 3
-        return (
-            "\n".join(_grid(f"your {call.part}", shown, 4))
-            if shown is not None and is_small
-            else ""
-        )
+        return _alone(f"your {call.part}", actual) if call.part and actual is not None else ""
     if actual is None:
-        grid = _grid("expected", expected, 4)
-        return (
-            "\n".join(map(str.rstrip, grid))
-            if expected.size <= 24 and max(map(len, grid)) <= WIDTH
-            else ""
-        )
+        return _alone("expected", expected)
     wrong = call.wrong if comparable(actual, expected) else None
     digits = 4 if wrong is None else _digits_to_tell_apart(expected, actual, wrong)
     left = _grid("expected", expected, digits)
