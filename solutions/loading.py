@@ -84,7 +84,8 @@ def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
 
     - All rows but titles share one separator: a comma, a semicolon or a tab. No label
       holds any of them.
-    - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1".
+    - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1". A file
+      has decimal commas or decimal points, not both.
     - Rows of empty cells, such as ;;;, count as blank lines.
     - The data starts at the first row that has a number in it. The header is the
       last non-empty row before that, if any. Rows above the header are titles,

@@ -57,7 +57,7 @@ JSON = st.recursive(
 def unpacked(packed):
     text_size, _ = wire.HEADER.unpack_from(packed)
     body = packed[wire.HEADER.size :]
-    return wire.unpack_reply(body[:text_size], body[text_size:])
+    return wire.Unpacker().unpack(body[:text_size], body[text_size:])
 
 
 @given(
@@ -67,7 +67,7 @@ def unpacked(packed):
     )
 )
 def test_arrays_cross_the_wire_unchanged(array):
-    back = unpacked(wire.pack_reply({"value": wire.plain(array.T)}))["value"]
+    back = unpacked(wire.Packer().pack({"value": wire.plain(array.T)}))["value"]
     assert (back.dtype, back.shape, back.tobytes()) == (
         array.dtype,
         array.T.shape,
@@ -95,7 +95,7 @@ def test_memory_order_reaches_the_worker():
 )
 def test_a_forged_array_is_refused(array):
     with pytest.raises(ValueError):
-        wire.unpack_reply(b'{"value": {"$array": %s}}' % array.encode(), b"\xff" * 8)
+        wire.Unpacker().unpack(b'{"value": {"$array": %s}}' % array.encode(), b"\xff" * 8)
 
 
 @given(
@@ -103,7 +103,7 @@ def test_a_forged_array_is_refused(array):
 )
 def test_a_forged_reply_is_parsed_or_known_to_be_malformed(message):
     try:
-        assert isinstance(Reply.parse(unpacked(wire.pack_reply(message)), True).printed, str)
+        assert isinstance(Reply.parse(unpacked(wire.Packer().pack(message)), True).printed, str)
     except MALFORMED as error:
         assert not isinstance(error, AssertionError)
 

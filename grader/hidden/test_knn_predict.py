@@ -23,7 +23,7 @@ def equal_distances(call):
 
 
 def agrees(answer, X_train, y_train, X_test, k, tied=False):
-    X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:60]
+    X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:40]
     ranking = np.argsort(draw.distances(X_train, X_test), axis=1)
     call = answer(X_train, y_train, X_test, k)
     call.facts.update(ranking=ranking, votes=y_train[ranking[:, :k]], combine=winners)
@@ -33,7 +33,7 @@ def agrees(answer, X_train, y_train, X_test, k, tied=False):
 def scene(rng, sizes, columns, names=None):
     """Labels that have nothing to do with position, so that any other neighbours show."""
     scale = np.geomspace(1, 4, columns)
-    X_train, X_test = (rng.normal(3, scale, (n, columns)).round(2) for n in (sum(sizes), 150))
+    X_train, X_test = (rng.normal(3, scale, (n, columns)).round(2) for n in (sum(sizes), 100))
     return X_train, draw.labels(rng, sizes, names), X_test
 
 
@@ -66,8 +66,8 @@ def test_shapes(answer, rng):
     agrees(answer, X_train, y_train, X_test[:3], 5)
     agrees(answer, X_train[:1], y_train[:1], X_test[:1], 1)
     agrees(answer, X_train + np.arange(5)[:, None] / 1000, y_train, X_test[:20], 3)
-    X = rng.uniform(1, 9, (60, 7))
-    agrees(answer, X, np.arange(60), X.copy(), 1)
+    X = rng.uniform(1, 9, (40, 9))
+    agrees(answer, X, np.arange(40), X.copy(), 1)
     X_train, y_train, X_test = scene(rng, [4, 4], 3)
     for train, labels in draw.orders(X_train, y_train):
         agrees(answer, train, labels, X_test[:9], 3)

@@ -48,6 +48,11 @@ def test_layout(answer, rng):
         loads(answer, text, X, labels, **facts)
 
 
+def test_layout_single_row(answer, rng):
+    X, labels, header, rows = sheet(rng, labels=["rose"])
+    loads(answer, saved([header, *rows]), X, labels, single=True)
+
+
 def test_ids(answer, rng):
     X, labels, header, rows = sheet(rng)
     numbered = [[str(number), *row] for number, row in enumerate(rows, start=1)]
@@ -81,4 +86,8 @@ def test_errors(answer, rng):
     titled = [["Notes"], [""] * 4, header, *rows, bad, rows[0]]
     refuses(answer, saved(titled, ";"), len(rows) + 4, fault="text")
     refuses(answer, saved([header, [], *rows, [], bad]), len(rows) + 4, fault="text")
+    for lines, line in [([*rows, rows[0][1:]], len(rows) + 1), ([rows[0], rows[0][1:], *rows], 2)]:
+        refuses(answer, saved(lines), line, fault="count")
+    refuses(answer, saved([*rows, ["1.5"], rows[0]]), len(rows) + 1, fault="count")
+    refuses(answer, saved([*rows, ["", *rows[0][1:]]]), len(rows) + 1, fault="text")
     refuses(answer, saved([header, bad, *rows]), 2, fault="like a header")

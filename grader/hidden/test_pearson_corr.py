@@ -55,6 +55,12 @@ def test_values_uncorrelated(answer, rng):
     answer.agrees(x, x**2)
 
 
+def test_values_with_touching_ranges(answer, rng):
+    x = rng.permutation(5) * 1.0
+    answer.agrees(x, x**2 + 4)
+    answer.agrees(x**2 + 4, x)
+
+
 def test_constant(answer, rng):
     x, _ = pair(rng, 8)
     constant = np.full(8, rng.integers(1, 9) / 2)

@@ -66,7 +66,7 @@ def index_order(call):
 @mistake
 def unordered(call):
     """The right k are chosen, but not put in order of distance. `argpartition` leaves them in no
-    order, even though small examples often come out sorted."""
+    order. Your own machine may happen to sort a short row; the checks never do."""
     mine, right = _chosen_distances(call)
     return (
         np.array_equal(np.sort(mine, axis=1), right) and not np.array_equal(mine, right)

@@ -32,7 +32,8 @@ def wrong_axis(call, dists, k):
 @mistake
 def wrong_pivot(call, dists, k):
     """The chosen columns are in order, but some are not among the k nearest. `argpartition` only
-    promises the positions up to the one that you give it."""
+    promises the positions up to the one that you give it, though your own machine may happen to
+    sort a short row in full."""
     mine = dists[np.arange(len(dists))[:, None], call.actual]
     is_ordered = call.actual.shape == call.expected.shape and (np.diff(mine) >= 0).all()
     return (is_ordered and not call.wrong[:, 0].any() and call.actual.dtype.itemsize > 1) or None
@@ -70,11 +71,6 @@ def test_values(answer):
 
 def test_values_more(answer):
     finds(answer, DISTS, 4)
-
-
-def test_values_long_rows(answer):
-    # Some processors sort short rows completely in argpartition, which hides mistakes.
-    finds(answer, np.random.default_rng(0).random((3, 2000)), 600)
 
 
 def test_ends(answer):

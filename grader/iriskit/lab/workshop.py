@@ -116,8 +116,6 @@ class Workshop:
             if error and "UnicodeDecodeError" in error.kinds:
                 reason = "it is not UTF-8 text; save it as CSV UTF-8"
             raise UserError(f"{loader} can't read {path}: {reason}") from None
-        finally:
-            (self.runner.launcher.scratch / "data.csv").unlink(missing_ok=True)
         sizes = np.unique(self.y, return_counts=True)[1]
         if not (2 <= len(sizes) <= MOST_CLASSES and sizes.min() >= FEWEST_OF_A_CLASS):
             raise UserError(

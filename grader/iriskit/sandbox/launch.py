@@ -8,6 +8,7 @@ import queue
 import select
 import shutil
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -80,13 +81,15 @@ class _Forked:
         self._socket, theirs = socket.socketpair()
         with theirs:
             self.pid: int = launcher.ask(b"fork", [theirs.fileno()])  # type: ignore[assignment]
-        self._socket.settimeout(limits.WALL_SECONDS)
+        # The kernel's own timeout, for a worker that never reads; Python's would poll on each call.
+        patience = struct.pack("ll", int(limits.WALL_SECONDS), 0)
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, patience)
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
 
     def read(self, timeout: float) -> bytes | None:
         try:
-            return self._socket.recv(1 << 18) if self._poll.poll(timeout * 1000) else None
+            return self._socket.recv(1 << 16) if self._poll.poll(timeout * 1000) else None
         except ConnectionError:
             return b""
 

@@ -16,6 +16,8 @@ def _line(value: Any) -> Line | None:
 
 
 def _text(value: Any, length: int) -> str:
+    if value == "":
+        return value
     # Addresses and scratch folders would make the same mistake read differently on each run.
     text = re.sub(r"\b0x[0-9a-f]{8,}", "0x...", value[:length])
     return re.sub(r"[^\s'\"]*iriskit-\w+(/root/scratch)?", ".", text)
@@ -88,6 +90,9 @@ class Reading:
         )
 
 
+NO_READING = Reading()
+
+
 @dataclass
 class Reply:
     value: Any = None
@@ -96,7 +101,7 @@ class Reply:
     disturbed: list[str] = field(default_factory=list)
     printed: str = ""
     warned: dict[str, Line | None] = field(default_factory=dict)
-    reading: Reading = field(default_factory=Reading)
+    reading: Reading = field(default_factory=lambda: NO_READING)
     # The worker's own timing of the call, and the CPU time of the whole exchange seen from outside.
     seconds: float = 0.0
     cpu_seconds: float | None = None
@@ -111,6 +116,6 @@ class Reply:
             [_text(name, 20) for name in fields.get("disturbed", [])[:2]],
             _text(fields["printed"], limits.OUTPUT_BYTES + 10),
             {_text(message, 100): _line(where) for message, where in fields["warned"][:5]},
-            Reading.parse(fields["reading"]) if is_metered and not error else Reading(),
+            Reading.parse(fields["reading"]) if is_metered and not error else NO_READING,
             float(fields.get("seconds", 0)),
         )

@@ -171,8 +171,8 @@ class Runner:
         first, *attributes = message["target"]
         is_allowed = isinstance(first, Handle) or first in self._borrowed
         # Private attributes would lead from the reference's object to the rest of its module.
-        is_public = len(attributes) <= 1 and not any(name.startswith("_") for name in attributes)
-        if not (self._lender and is_allowed and is_public):
+        is_public = all(name.isidentifier() and name[0] != "_" for name in attributes)
+        if not (self._lender and is_allowed and is_public and len(attributes) <= 1):
             raise Stopped("garbled")
         reply = self._lender.call([first, *attributes], message["args"], dict(message["kwargs"]))
         worker.spent += reply.seconds

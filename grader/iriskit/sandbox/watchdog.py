@@ -1,5 +1,6 @@
 """Holds one worker to its limits, from outside it."""
 
+import contextlib
 import os
 import signal
 import time
@@ -39,7 +40,8 @@ class Stopped(Exception):
 class Watchdog:
     def __init__(self, process: Process, scratch: Path) -> None:
         self.process = process
-        self._scratch = scratch
+        self._scratch = str(scratch)
+        self._unpacker = wire.Unpacker()
         self._buffer = bytearray()
         self._exit_code: int | None = None
         self._usage: Any = None
@@ -84,7 +86,7 @@ class Watchdog:
             text, blob = bytes(view[start:middle]), bytes(view[middle:end])
         del self._buffer[:end]
         try:
-            return wire.unpack_reply(text, blob)
+            return self._unpacker.unpack(text, blob)
         except ValueError:
             raise Stopped("garbled") from None
 
@@ -125,10 +127,8 @@ class Watchdog:
         size = 0
         with os.scandir(self._scratch) as entries:
             for count, entry in enumerate(entries):
-                try:
+                with contextlib.suppress(FileNotFoundError):
                     size += entry.stat(follow_symlinks=False).st_size
-                except FileNotFoundError:
-                    continue
                 if size > limits.DISK_BYTES or count >= limits.DISK_FILES:
                     raise Stopped("disk")
 

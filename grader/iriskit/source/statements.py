@@ -68,8 +68,10 @@ def _starts(lines: list[str]) -> list[int]:
 
 
 def split(lines: list[str], first_line: int = 1) -> Iterator[ast.stmt | Broken]:
+    # Blank lines are the quick way to number a cell, though only near the top of a file.
+    blank = first_line - 1 if first_line < 2000 else 0
     try:
-        yield from _parse(lines, first_line)
+        yield from _parse([""] * blank + lines, first_line - blank)
         return
     except SyntaxError:
         pass

@@ -149,3 +149,16 @@ class Model:
 
     def read(self, attribute: str) -> Call:
         return self._answer.run(None, model=self, member=attribute)
+
+    def read_all(self, *attributes: str) -> Iterator[Call]:
+        """As `read` for each in turn, with one trip to the worker if all is well."""
+        together = self.read(" ".join(attributes))
+        self._answer.history.remove(together)
+        values = together.reply.value
+        if not (isinstance(values, list) and len(values) == len(attributes)):
+            yield from map(self.read, attributes)
+            return
+        for attribute, value in zip(attributes, values, strict=True):
+            call = Call(None, {}, Reply(value), together.history, attribute, "", together.earlier)
+            together.history.append(call)
+            yield call

@@ -1,8 +1,9 @@
 """One call of a student's code, and the ways to judge it: type, then shape, then values."""
 
+import copy
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 import numpy as np
@@ -53,10 +54,9 @@ def wrong_cells(actual: np.ndarray, expected: np.ndarray, floor: float) -> np.nd
     if expected.dtype.kind != "f":
         return np.asarray(actual != expected)
     with np.errstate(all="ignore"):
-        wrong = ~(np.abs(actual - expected) <= floor + TOLERANCE * np.abs(expected))
-    if not np.isfinite(expected).all():
-        same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
-        return np.where(np.isfinite(expected), wrong, ~same)
+        wrong = ~(np.abs(actual - expected) < floor + TOLERANCE * np.abs(expected))
+    if np.count_nonzero(wrong):
+        wrong = wrong & (actual != expected) & ~(np.isnan(actual) & np.isnan(expected))
     return np.asarray(wrong)
 
 
@@ -146,7 +146,7 @@ class Call:
         """`floor` is the absolute error that is always allowed in a float."""
         expected = self.expect(expected, floor)
         actual = self.array(expected.shape, "U" if expected.dtype.kind == "U" else "biufc")
-        if wrong := expected.size and int(wrong_cells(actual, expected, floor).sum()):
+        if wrong := expected.size and np.count_nonzero(wrong_cells(actual, expected, floor)):
             share = f" in {wrong:,} of {expected.size:,} places" if expected.size > 1 else ""
             self.fail(f"{self.subject} is wrong{share}.")
         return self
@@ -159,10 +159,9 @@ class Call:
             given = f"has {len(value)}" if isinstance(value, list) else f"is {describe(value)}"
             listed = ", ".join(names if len(names) < 5 else [names[0], "...", names[-1]])
             self.fail(f"{self.subject} should have {len(names)} parts ({listed}), but it {given}.")
-        parts = [
-            replace(self, part=name, reply=replace(self.reply, value=item, changed=[]))
-            for name, item in zip(names, value, strict=True)
-        ]
+        parts = [copy.copy(self) for _ in names]
+        for part, name, item in zip(parts, names, value, strict=True):
+            part.part, part.reply = name, Reply(item, printed=self.reply.printed, warned=self.reply.warned)
         self.history += parts
         return parts
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from iriskit.suite.call import as_array, comparable
 from iriskit.suite.mistakes import is_telling, mistake
-from iriskit.worker.surroundings import UNSET
+from iriskit.worker.chance import UNSET
 from iriskit.worker.wire import Opaque
 
 # `call` is left as Any: a mistake may assume any form, since an error means "says nothing".

@@ -1,6 +1,7 @@
 """A pytest session that collects the suites once, then runs them on any number of answers."""
 
 import contextlib
+import inspect
 import io
 import os
 from collections import defaultdict
@@ -50,6 +51,8 @@ class Suites:
         self.suspects: dict[str, list[Mistake]] = {}
         self.outcome: Any = GraderError("pytest could not load the suites.")
         self._raised: BaseException | None = None
+        self._session_fixtures: set[str] = set()
+        self._lasting: dict[pytest.Item, dict[str, Any]] = {}
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -58,6 +61,7 @@ class Suites:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self._backstop = pytest_timeout.get_env_settings(session.config)
         if session.testsfailed:
             return True
         try:
@@ -81,10 +85,35 @@ class Suites:
             self._raised = call.excinfo.value
         return pytest.TestReport(item.nodeid, item.location, {}, "passed", None, "call")
 
-    def run(self, item: pytest.Item, answer: Answer) -> AssertionError | None:
+    def pytest_runtest_teardown(self, item: Any) -> None:
+        """Note each plain test: one with no marks, whose other fixtures last the whole session."""
+        others = set(item.fixturenames) - {"request", *fixtures.MAKERS}
+        parameters = inspect.signature(item.function).parameters.keys()
+        is_plain = not (item.cls or any(item.iter_markers()) or "request" in parameters)
+        if is_plain and others <= self._session_fixtures & item.funcargs.keys():
+            self._lasting[item] = {name: item.funcargs[name] for name in others & parameters}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> None:
+        if fixturedef.scope == "session":
+            self._session_fixtures.add(fixturedef.argname)
+
+    def run(self, item: Any, answer: Answer) -> AssertionError | None:
         item.config.stash[fixtures.CURRENT], self._raised = answer, None
-        # With the session as the next item, session fixtures last.
-        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
+        if item in self._lasting:
+            # pytest's set-up and reports cost more than most tests, and it has run this one before.
+            wanted = item.function.__code__.co_varnames[: item.function.__code__.co_argcount]
+            ours = {name: fixtures.MAKERS[name](answer, item) for name in wanted if name in fixtures.MAKERS}
+            pytest_timeout.pytest_timeout_set_timer(item, self._backstop)
+            try:
+                item.function(**self._lasting[item], **ours)
+            except (Exception, pytest.fail.Exception) as error:
+                self._raised = error
+            finally:
+                pytest_timeout.pytest_timeout_cancel_timer(item)
+        else:
+            # With the session as the next item, session fixtures last.
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
         if self._raised is None or isinstance(self._raised, AssertionError):
             return self._raised
         raise GraderError(f"{item.nodeid} raised {self._raised!r}") from self._raised

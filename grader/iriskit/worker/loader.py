@@ -103,6 +103,9 @@ class Loader:
         if is_announced:
             self._channel.send(kind="leave")
 
+    def has_loaded(self, name: str) -> bool:
+        return self.homes[name] in self._modules
+
     def find(self, name: str) -> Any:
         names = vars(self.module(self.homes[name]))
         if name not in names:

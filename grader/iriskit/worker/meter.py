@@ -1,9 +1,7 @@
 """Evidence of how an answer works: the lines it runs, the functions it calls, its peak memory."""
 
 import builtins
-import ctypes
 import functools
-import gc
 import importlib
 import itertools
 import sys
@@ -16,6 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from iriskit.worker.chance import patch
+
 # Functions that loop in C, with the positions of the arguments that they loop over.
 C_LOOPS: list[tuple[Any, str, slice]] = [
     *((builtins, name, slice(0, 1)) for name in ("sum", "min", "max", "any", "all", "sorted")),
@@ -26,7 +26,7 @@ C_LOOPS: list[tuple[Any, str, slice]] = [
     (itertools, "accumulate", slice(0, 1)),
 ]
 # Printing, warning and importing loop inside, and cost nothing.
-FREE_FILES = ("arrayprint.py", "warnings.py", "surroundings.py", "loader.py", "_bootstrap>")
+FREE_FILES = ("arrayprint.py", "warnings.py", "surroundings.py", "chance.py", "loader.py", "_bootstrap>")
 
 
 def _one_by_one(items: Any) -> Iterator[Any]:
@@ -111,12 +111,7 @@ class Meter:
                 self._calls.append([name, shapes, numbers, axis, self._locate()])
             return np.flip(result).copy() if name == self._spoiled else result
 
-        if isinstance(owner, type):
-            # ndarray refuses setattr, and its methods are the only place where all sorts meet.
-            gc.get_referents(vars(owner))[0][name] = spy
-            ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
-        else:
-            setattr(owner, name, spy)
+        patch(owner, name, spy)
 
     def _trace_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         file = frame.f_code.co_filename

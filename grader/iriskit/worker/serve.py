@@ -1,6 +1,5 @@
 """The worker's loop: load a submission, call what the grader names, send back what happened."""
 
-import copy
 import functools
 import mmap
 import pickle
@@ -8,28 +7,24 @@ import random
 import sys
 import time
 import traceback
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from iriskit import limits
+from iriskit.worker import chance
 from iriskit.worker.loader import Loader
 from iriskit.worker.meter import Meter
 from iriskit.worker.surroundings import Surroundings
 from iriskit.worker.wire import Channel, Handle, Opaque, TooLarge, plain
 
 
-def _same(before: Any, after: Any) -> bool:
-    if isinstance(before, np.ndarray):
-        return (
-            isinstance(after, np.ndarray)
-            and (before.shape, before.dtype) == (after.shape, after.dtype)
-            and before.tobytes() == after.tobytes()
-        )
-    if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(_same, before, after))
-    return type(before) is type(after) and before == after
+def _snapshot(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    return [_snapshot(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def _random_states() -> dict[str, object]:
@@ -68,6 +63,7 @@ class Server:
     _loader: Loader
 
     def __init__(self) -> None:
+        chance.remove_luck()
         self._meter = Meter(self._own_line)
         self._surroundings = Surroundings(self._own_line)
         self._objects: list[Any] = []
@@ -112,11 +108,20 @@ class Server:
     def _load(
         self, program: dict[str, Any], borrowed: list[str], spies: list[str], seed: int
     ) -> None:
-        self._surroundings.settle(seed)
+        self._surroundings.settle()
+        chance.seed_everything(seed)
         for path in spies:
             self._meter.spy_on(path)
         proxies = {name: _Borrowed(self._channel, [name]) for name in borrowed}
         self._loader = Loader(self._channel, program, proxies, self._describe)
+
+    def _find(self, name: str) -> Any:
+        if not self._loader.has_loaded(name):
+            # What top-level code prints or changes is no part of the call.
+            self._surroundings.is_muted = True
+            self._loader.find(name)
+            self._surroundings.begin_call()
+        return self._loader.find(name)
 
     def _call(
         self,
@@ -128,18 +133,18 @@ class Server:
         is_timed: bool,
         watch_random: bool,
     ) -> dict[str, Any]:
-        """`target` is an exercise's name or a handle, then attributes. No `args` only reads."""
+        """`target` is an exercise's name or a handle, then any attributes. No `args` only reads."""
         reply: dict[str, Any] = {}
         given: dict[int | str, Any] = dict([*enumerate(args or ()), *kwargs.items()])
-        pristine = {} if is_timed else copy.deepcopy(given)
-        self._surroundings.begin_call(muted=True)
+        pristine = {} if is_timed else {key: _snapshot(value) for key, value in given.items()}
+        self._surroundings.begin_call()
         try:
             first, *attributes = target
             is_handle = isinstance(first, Handle)
-            owner = self._objects[first.number] if is_handle else self._loader.find(first)
-            value = found = functools.reduce(getattr, attributes, owner)
+            owner = self._objects[first.number] if is_handle else self._find(first)
+            value = found = attrgetter(*attributes[0].split())(owner) if attributes else owner
             if args is not None:
-                self._surroundings.begin_call(muted=is_timed or meter is not None)
+                self._surroundings.is_muted = is_timed or meter is not None
                 for name, content in files.items():
                     Path(name).write_bytes(content)
                 states = _random_states() if watch_random else {}
@@ -161,7 +166,9 @@ class Server:
             raise
         except BaseException as error:
             reply["error"] = self._describe(error)
-        reply["changed"] = [key for key in pristine if not _same(pristine[key], given[key])]
+        for name in files:
+            Path(name).unlink(missing_ok=True)
+        reply["changed"] = [key for key in pristine if pristine[key] != _snapshot(given[key])]
         reply["printed"] = self._surroundings.printed()
         reply["warned"] = list(self._surroundings.warned.items())
         return reply

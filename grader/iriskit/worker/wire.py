@@ -6,9 +6,7 @@ array bytes, capped in size.
 
 import io
 import json
-import math
 import numbers
-import operator
 import pickle
 import struct
 from dataclasses import dataclass
@@ -41,15 +39,23 @@ class TooLarge(Exception):
     pass
 
 
+def _rebuilt(data: bytes, dtype: str, shape: tuple[int, ...], order: str) -> np.ndarray:
+    array = np.ndarray(shape, dtype, data)
+    if order != "strided":
+        return array.copy("F" if order == "F" else "C")
+    view = np.zeros([2 * length for length in shape], dtype)[(slice(None, None, 2),) * len(shape)]
+    view[...] = array
+    return view
+
+
+def _reduced(array: np.ndarray) -> tuple[Any, ...]:
+    """Pickle's own way is slower, and makes a view contiguous; memory order is part of the tests."""
+    order = "C" if array.flags.c_contiguous else "F" if array.flags.f_contiguous else "strided"
+    return _rebuilt, (array.tobytes(), array.dtype.str, array.shape, order)
+
+
 class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        # Pickle would make a strided view contiguous, and memory order is part of the tests.
-        if isinstance(value, np.ndarray) and not value.flags.forc:
-            every_other = (slice(None, None, 2),) * value.ndim
-            padded = np.zeros([2 * length for length in value.shape], value.dtype)
-            padded[every_other] = value
-            return operator.getitem, (padded, every_other)
-        return NotImplemented
+    dispatch_table = {np.ndarray: _reduced}  # noqa: RUF012
 
 
 def pack_request(request: dict[str, Any]) -> bytes:
@@ -60,6 +66,8 @@ def pack_request(request: dict[str, Any]) -> bytes:
 
 def plain(value: Any) -> Any:
     """A student's value as lists, scalars and arrays, with `Opaque` for whatever else it holds."""
+    if type(value) is np.ndarray and value.dtype.kind in "iuf" and value.nbytes <= limits.RESULT_BYTES:
+        return value
     items = size = 0
 
     def convert(value: Any, depth: int) -> Any:
@@ -98,30 +106,34 @@ def plain(value: Any) -> Any:
     return convert(value, 0)
 
 
-def pack_reply(reply: dict[str, Any]) -> bytes:
-    blob = bytearray()
+class Packer:
+    """Kept from one reply to the next, like `Unpacker`: making a JSON coder costs more than using it."""
 
-    def tagged(value: Any) -> dict[str, Any]:
+    def __init__(self) -> None:
+        self._encode = json.JSONEncoder(default=self._tagged, check_circular=False).encode
+
+    def _tagged(self, value: Any) -> dict[str, Any]:
         if isinstance(value, Handle):
             return {"$handle": value.number}
         if isinstance(value, Opaque):
             return {"$opaque": value.type_name[:60]}
-        start = len(blob)
-        blob.extend(value.tobytes())
+        start = len(self._blob)
+        self._blob += value.tobytes()
         return {"$array": [value.dtype.str, value.shape, start]}
 
-    text = json.dumps(reply, default=tagged).encode()
-    if len(text) > JSON_BYTES:
-        raise TooLarge
-    return HEADER.pack(len(text), len(blob)) + text + blob
+    def pack(self, reply: dict[str, Any]) -> bytes:
+        self._blob = bytearray()
+        text = self._encode(reply).encode()
+        if len(text) > JSON_BYTES:
+            raise TooLarge
+        return HEADER.pack(len(text), len(self._blob)) + text + self._blob
 
 
-def unpack_reply(text: bytes, blob: bytes) -> dict[str, Any]:
-    """Raises ValueError for anything that `pack_reply` could not have written."""
-    unclaimed = len(blob)
+class Unpacker:
+    def __init__(self) -> None:
+        self._decode = json.JSONDecoder(object_hook=self._untagged).raw_decode
 
-    def untagged(node: dict[str, Any]) -> Any:
-        nonlocal unclaimed
+    def _untagged(self, node: dict[str, Any]) -> Any:
         if "$handle" in node:
             return Handle(int(node["$handle"]))
         if "$opaque" in node:
@@ -130,24 +142,28 @@ def unpack_reply(text: bytes, blob: bytes) -> dict[str, Any]:
             return node
         code, shape, start = node["$array"]
         dtype = np.dtype(str(code))
-        if not all(type(length) is int and 0 <= length <= limits.RESULT_BYTES for length in shape):
-            raise ValueError("impossible shape")
-        count = math.prod(shape[:64])
-        unclaimed -= count * dtype.itemsize
-        if dtype.kind not in ARRAY_KINDS or unclaimed < 0:
+        is_plain = dtype.kind in ARRAY_KINDS and dtype.itemsize and type(start) is int
+        if not is_plain or not 0 <= min(shape, default=0) <= max(shape, default=0) <= limits.RESULT_BYTES:
             raise ValueError("not a plain array")
-        array = np.frombuffer(blob, dtype, count, start).reshape(shape)
+        # NumPy checks that the array lies inside the blob.
+        array = np.ndarray(shape, dtype, self._blob, start) if self._blob else np.zeros(0, dtype).reshape(shape)
+        self._unclaimed -= array.nbytes
+        if self._unclaimed < 0:
+            raise ValueError("the same bytes are claimed twice")
         if dtype.kind == "U":
             array.tobytes().decode("utf-32-le", "surrogatepass")
         return array
 
-    try:
-        reply = json.loads(text, object_hook=untagged)
-    except (TypeError, OverflowError, RecursionError, SyntaxError) as error:
-        raise ValueError(str(error)) from None
-    if not isinstance(reply, dict):
-        raise ValueError("not a message")
-    return reply
+    def unpack(self, text: bytes, blob: bytes) -> dict[str, Any]:
+        """Raises ValueError for anything that a `Packer` could not have written."""
+        self._blob, self._unclaimed = blob, len(blob)
+        try:
+            reply, _ = self._decode(text.decode())
+        except (TypeError, OverflowError, RecursionError, SyntaxError) as error:
+            raise ValueError(str(error)) from None
+        if not isinstance(reply, dict):
+            raise ValueError("not a message")
+        return reply
 
 
 class Channel:
@@ -156,6 +172,7 @@ class Channel:
     def __init__(self, read_fd: int, write_fd: int) -> None:
         self._reader = io.BufferedReader(io.FileIO(read_fd, "r", closefd=False))
         self._writer = io.BufferedWriter(io.FileIO(write_fd, "w", closefd=False))
+        self._packer = Packer()
 
     def receive(self) -> dict[str, Any]:
         header = self._reader.read(HEADER.size)
@@ -164,5 +181,5 @@ class Channel:
         return pickle.loads(self._reader.read(HEADER.unpack(header)[0]))
 
     def send(self, **reply: Any) -> None:
-        self._writer.write(pack_reply(reply))
+        self._writer.write(self._packer.pack(reply))
         self._writer.flush()
