@@ -17,11 +17,11 @@ for name in CORE:
     for answer in verify.known_answers(COURSE, name):
         # The loader's edits lean on helpers that a notebook cell would lack.
         needs_helpers = name == "load_iris" and "_numbered_rows" in answer.code
-        if answer.kind != verify.STUB and not needs_helpers and "vote_nearest" not in answer.code:
+        # nbgrader runs cells in order, so an answer can't lean on a later one.
+        looks_ahead = "vote_nearest" in answer.code or "from scaling" in answer.code
+        if answer.kind != verify.STUB and not needs_helpers and not looks_ahead:
             code = answer.code.replace('__import__("distances").', "")
-            KNOWN[name, answer.kind == verify.WRONG].append(
-                code.replace("from scaling import zscore", "")
-            )
+            KNOWN[name, answer.kind == verify.WRONG].append(code)
 
 
 def right_answers() -> Answers:
@@ -55,7 +55,7 @@ def write_notebooks(folder: Path, answers: dict[str, Answers]) -> Path:
 
 
 def write_files(folder: Path, answers: Answers) -> Path:
-    imports = {"knn": "from distances import *\n", "stats": "from scaling import zscore\n"}
+    imports = {"knn": "from distances import *\n"}
     folder.mkdir(parents=True, exist_ok=True)
     for chapter in dict.fromkeys(COURSE.chapter_of[name] for name in answers):
         parts = [code for name, code in answers.items() if COURSE.chapter_of[name] == chapter]

@@ -6,8 +6,8 @@ import numpy as np
 class GaussianNB:
     """A classifier that takes each feature, within each class, to be normally distributed.
 
-    priors is None, or a list or array with one probability for each class, in sorted
-    order of the labels. Labels may be integers with gaps, or strings.
+    smoothing is 0 or more. priors is None, or a list or array with one probability for
+    each class, in sorted order of the labels. Labels are integers, with gaps, or strings.
 
     - Stay right for far outliers, for 1,000 features, and for a constant feature.
     - A second fit forgets the first, and two instances share nothing.

@@ -12,9 +12,10 @@ def cross_validate(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return (knn_scores, nb_scores), both (len(folds),): accuracy on each fold.
 
-    folds is a list of (train_idx, test_idx); use both just as they are given. For
-    each, train on the train_idx rows and score on the test_idx rows, once with
-    knn_predict and this k, and once with GaussianNB and this smoothing.
+    folds is a list of (train_idx, test_idx); use both just as they are given, even
+    if they repeat rows or leave some out. For each, train on the train_idx rows and
+    score on the test_idx rows, once with knn_predict and this k, and once with
+    GaussianNB and this smoothing.
 
     Example: X = [[0], [1], [8], [9]], y = [0, 0, 1, 0], folds = [([0, 2], [1, 3])],
     k = 1 and smoothing = 1 give ([0.5], [0.5]): both models call row 3 class 1.

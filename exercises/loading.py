@@ -10,7 +10,7 @@ def load_iris(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
     four numbers, then a label.
 
         X      (n, 4) floats, in the order of the file
-        names  the distinct labels as written, stripped of spaces, and sorted
+        names  the distinct labels as written, stripped of spaces, in sorted() order
         y      (n,) indices into names: names[y[i]] is the label of row i
 
     The file may have any of these:
@@ -22,7 +22,8 @@ def load_iris(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
 
     Raise ValueError for any other row: one with the wrong number of fields, or with
     a measurement that is not a finite number (such as "nan" or "inf"). Put its line
-    number in the message. The file's first line is 1, and every line counts.
+    number in the message. The file's first line is 1, and every line counts. (Rows
+    of nothing but commas don't occur here; they come with load_table.)
 
     Example: the file
         6.0,2.2,5.0,1.5,virginica
@@ -41,7 +42,8 @@ def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
 
     - All rows but titles share one separator: a comma, a semicolon or a tab. No label
       holds any of them.
-    - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1".
+    - Numbers may have a decimal comma: 5,1 or, if commas separate, "5,1". A file
+      has decimal commas or decimal points, not both.
     - Rows of empty cells, such as ;;;, count as blank lines.
     - The data starts at the first row that has a number in it. The header is the
       last non-empty row before that, if any. Rows above the header are titles,

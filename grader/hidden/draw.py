@@ -5,15 +5,17 @@ import numpy as np
 
 def table(rng, rows, columns):
     """Columns with their own centres and widths, none of them constant, in two decimals."""
-    X = rng.normal(rng.uniform(-6, 6, columns), rng.uniform(0.5, 3, columns), (rows, columns))
-    X[0] = X[1:].max(axis=0, initial=0) + rng.uniform(0.5, 1, columns)
-    return rng.permutation(X.round(2))
+    centres, widths, gaps = rng.random((3, columns))
+    X = rng.standard_normal((rows, columns)) * (0.5 + 2.5 * widths) + (12 * centres - 6)
+    X[rng.integers(rows)] = X.max(axis=0, initial=0) + 0.5 + gaps / 2
+    return X.round(2)
 
 
 def labels(rng, sizes, names=None):
     """Classes of these sizes, mixed, with the last class first."""
     y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
-    y = np.roll(y, -y.argmax())
+    first = y.argmax()
+    y[0], y[first] = y[first], y[0]
     return y if names is None else np.array(names)[y]
 
 
@@ -33,8 +35,9 @@ def orders(*arrays):
 
 def tallies(votes, weights=1.0):
     """(rows, largest label + 1): the weight that each label gets in each row."""
-    is_for = votes[:, :, None] == np.arange(votes.max() + 1)
-    return (is_for * np.broadcast_to(weights, votes.shape)[:, :, None]).sum(axis=1)
+    totals = np.zeros((len(votes), votes.max() + 1))
+    np.add.at(totals, (np.arange(len(votes))[:, None], votes), weights * np.ones(votes.shape))
+    return totals
 
 
 def is_tied(votes):
@@ -52,7 +55,8 @@ def votes(rng, rows, k, n_classes, tied):
 
 
 def distances(X_train, X_test):
-    return np.sqrt(((X_test[:, None] - X_train) ** 2).sum(axis=2))
+    gaps = X_test[:, None] - X_train
+    return np.sqrt(np.einsum("ijf,ijf->ij", gaps, gaps))
 
 
 def clear_queries(X_train, X_test, k, y_train=None, tied=False):

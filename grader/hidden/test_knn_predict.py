@@ -22,8 +22,8 @@ def equal_distances(call):
     return (call.wrong.any() and call.facts["equal_distances"]) or None
 
 
-def agrees(answer, X_train, y_train, X_test, k, tied=False):
-    X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:40]
+def agrees(answer, X_train, y_train, X_test, k, tied=False, most=16):
+    X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:most]
     ranking = np.argsort(draw.distances(X_train, X_test), axis=1)
     call = answer(X_train, y_train, X_test, k)
     call.facts.update(ranking=ranking, votes=y_train[ranking[:, :k]], combine=winners)
@@ -38,11 +38,11 @@ def scene(rng, sizes, columns, names=None):
 
 
 def test_values(answer, rng):
-    agrees(answer, *scene(rng, [12, 11, 10], 4), 5)
+    agrees(answer, *scene(rng, [7, 6, 7], 4), 5, most=60)
 
 
 def test_values_with_other_ks(answer, rng):
-    agrees(answer, *scene(rng, [15, 16], 5), 1)
+    agrees(answer, *scene(rng, [6, 7, 6, 6], 5), 1, most=40)
     agrees(answer, *scene(rng, [8, 7, 8, 8], 3), 4)
 
 
@@ -53,8 +53,8 @@ def test_values_on_iris(answer, rng, iris):
 
 
 def test_ties(answer, rng):
-    agrees(answer, *scene(rng, [8, 8, 8], 2), 2, tied=True)
-    agrees(answer, *scene(rng, [6, 6, 6, 6], 3), 5, tied=True)
+    agrees(answer, *scene(rng, [4, 4, 4], 2), 2, tied=True, most=40)
+    agrees(answer, *scene(rng, [3, 3, 3, 3], 3), 5, tied=True, most=30)
 
 
 def test_gaps(answer, rng):
@@ -67,7 +67,7 @@ def test_shapes(answer, rng):
     agrees(answer, X_train[:1], y_train[:1], X_test[:1], 1)
     agrees(answer, X_train + np.arange(5)[:, None] / 1000, y_train, X_test[:20], 3)
     X = rng.uniform(1, 9, (40, 9))
-    agrees(answer, X, np.arange(40), X.copy(), 1)
+    agrees(answer, X, np.arange(40), X.copy(), 1, most=40)
     X_train, y_train, X_test = scene(rng, [4, 4], 3)
     for train, labels in draw.orders(X_train, y_train):
         agrees(answer, train, labels, X_test[:9], 3)

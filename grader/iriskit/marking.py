@@ -210,7 +210,8 @@ class Marker:
     ) -> Marks:
         """Raises GraderError if the grader fails; whatever the student's code does is a result."""
         seed = program.seed if seed is None else seed
-        with closing(Runner(self.bench.launcher, program, seed, self.bench.spies)) as runner:
+        runner = Runner(self.bench.launcher, program, seed, self.bench.spies)
+        with self.suites.backstop(), closing(runner):
             marking = _Marking(self.suites, self.bench, runner)
             exercises = [marking.mark(name, points) for name, points in assignment.items()]
         warnings = [*program.conflicts, *program.unreadable.values()]

@@ -34,6 +34,9 @@ def _listen(inbox: "queue.SimpleQueue[Any]") -> None:
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Waking a worker then doesn't interrupt this process just before it would wait anyway.
+    with contextlib.suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -70,6 +73,7 @@ def _mark_jobs(setup: Setup, inbox: "queue.SimpleQueue[Any]", reply: Any) -> Non
 
     def loop(marker: Marker) -> None:
         gc.freeze()
+        gc.set_threshold(20_000)
         while True:
             job = inbox.get()
             try:

@@ -111,9 +111,12 @@ def prove(course: Course, names: Iterable[str], n_seeds: int = 1, jobs: int | No
         for answer in proof.answers:
             built_on = [name for name in names if answer.exercise in uses[name]]
             marked = [answer.exercise, *(built_on if answer.kind in (RIGHT, WRONG) else [])]
-            points = {name: course.exercises[name].points for name in marked}
             files = files_with(course, [answer])
             for seed in range(n_seeds):
+                # One seed shows whether a mistake spills over into other exercises.
+                points = {
+                    name: course.exercises[name].points for name in marked[: 1 if seed else None]
+                }
                 yield (answer, seed), markers.Job(files, points, seed)
 
     faults: dict[Known, str] = {}

@@ -1,5 +1,7 @@
 """The examples and mistakes that the three distance exercises share."""
 
+from functools import cache
+
 import numpy as np
 
 from iriskit.suite import mistake
@@ -10,6 +12,7 @@ SQUARES = np.array([[25.0, 16, 169], [289, 208, 289]])
 DISTS = np.sqrt(SQUARES)
 
 
+@cache
 def points(n_train, n_test, d):
     rng = np.random.default_rng([n_train, n_test, d])
     return rng.integers(-9, 10, (n_train, d)) / 2, rng.integers(-9, 10, (n_test, d)) / 2
@@ -122,7 +125,7 @@ def near_zero(call):
 
 def measures(answer, X_train, X_test, expected):
     is_matrix = answer.name.endswith("matrix")
-    longest = max(_lengths(X_train).max(), _lengths(X_test).max(), 2) if is_matrix else 2
+    longest = max(_lengths(np.vstack([X_train, X_test])).max(), 2) if is_matrix else 2
     call = answer(X_train, X_test)
     call.facts["is_matrix"] = is_matrix
     call.equals(expected, floor=1e-6 * longest)

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 
 from iriskit.suite import mistake
@@ -140,13 +142,16 @@ def training_mask(call):
     if (uses != 1).any():
         row = np.flatnonzero(uses != 1)[0]
         call.fail(f"Row {row} is used {uses[row]} times. Each row should be used once.")
-    for label, size in zip(*np.unique(y, return_counts=True), strict=True):
-        count, share = np.sum(y[train] == label), size * fraction
-        problem = (
-            f"Class {label} has {size} rows and should give {share:g} to training, not {count}."
-        )
-        call.require(abs(count - share) < 1, problem)
-    return np.isin(np.arange(len(y)), train)
+    given = Counter(y[train].tolist())
+    for label, size in sorted(Counter(y.tolist()).items()):
+        count, share = given[label], size * fraction
+        if abs(count - share) >= 1:
+            call.fail(
+                f"Class {label} has {size} rows and should give {share:g} to training, not {count}."
+            )
+    is_train = np.zeros(len(y), bool)
+    is_train[train] = True
+    return is_train
 
 
 def outcome(call):

@@ -12,6 +12,8 @@ from iriskit.sandbox.launch import Process
 from iriskit.worker import wire
 
 POLL_SECONDS = 0.04
+# Too short to write the disk limit in.
+DISK_SECONDS = 0.002
 
 STOPS = {
     "time": f"was stopped at the time limit of {limits.CPU_SECONDS:g} s of CPU for one call",
@@ -45,7 +47,7 @@ class Watchdog:
         self._buffer = bytearray()
         self._exit_code: int | None = None
         self._usage: Any = None
-        self.spent = 0.0
+        self.spent = self._disk_checked = 0.0
         self.start_clock(1.0)
 
     def start_clock(self, patience: float) -> None:
@@ -124,7 +126,9 @@ class Watchdog:
         self.check_disk()
 
     def check_disk(self) -> None:
-        size = 0
+        if time.monotonic() - self._disk_checked < DISK_SECONDS:
+            return
+        size, self._disk_checked = 0, time.monotonic()
         with os.scandir(self._scratch) as entries:
             for count, entry in enumerate(entries):
                 with contextlib.suppress(FileNotFoundError):

@@ -1,8 +1,8 @@
 """A whole submission: which definition is marked for each exercise, and what imports what."""
 
 import ast
-import copy
 import hashlib
+import pickle
 import re
 import sys
 from collections import defaultdict
@@ -188,7 +188,7 @@ def _with_loop_cut(statement: ast.stmt, line: int) -> ast.stmt | None:
 
     if not loops(statement):
         return None
-    statement = copy.deepcopy(statement)
+    statement = pickle.loads(pickle.dumps(statement))  # A deep copy, but quicker.
     for loop in loops(statement):
         if isinstance(loop, ast.While):
             loop.body.append(ast.Break())

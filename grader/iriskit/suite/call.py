@@ -161,7 +161,10 @@ class Call:
             self.fail(f"{self.subject} should have {len(names)} parts ({listed}), but it {given}.")
         parts = [copy.copy(self) for _ in names]
         for part, name, item in zip(parts, names, value, strict=True):
-            part.part, part.reply = name, Reply(item, printed=self.reply.printed, warned=self.reply.warned)
+            part.part, part.reply = (
+                name,
+                Reply(item, printed=self.reply.printed, warned=self.reply.warned),
+            )
         self.history += parts
         return parts
 

@@ -5,7 +5,7 @@ import inspect
 import io
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import pytest
@@ -20,7 +20,7 @@ from iriskit.suite.mistakes import Mistake, mistakes_in
 T = TypeVar("T")
 
 # Only a fault of a suite can take this long: workers are stopped far sooner.
-BACKSTOP_SECONDS = 600
+BACKSTOP_SECONDS = 3600
 UNUSED_PLUGINS = """
     cacheprovider capture doctest faulthandler junitxml legacypath logging monkeypatch pastebin
     recwarn setuponly setupplan stepwise subtests threadexception tmpdir unittest
@@ -61,7 +61,10 @@ class Suites:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        self._backstop = pytest_timeout.get_env_settings(session.config)
+        self._session = session
+        self._backstop = pytest_timeout.get_env_settings(session.config)._replace(
+            timeout=BACKSTOP_SECONDS
+        )
         if session.testsfailed:
             return True
         try:
@@ -98,19 +101,29 @@ class Suites:
         if fixturedef.scope == "session":
             self._session_fixtures.add(fixturedef.argname)
 
+    @contextlib.contextmanager
+    def backstop(self) -> Iterator[None]:
+        """pytest-timeout, around all the tests of one submission."""
+        pytest_timeout.pytest_timeout_set_timer(self._session, self._backstop)
+        try:
+            yield
+        finally:
+            pytest_timeout.pytest_timeout_cancel_timer(self._session)
+
     def run(self, item: Any, answer: Answer) -> AssertionError | None:
         item.config.stash[fixtures.CURRENT], self._raised = answer, None
         if item in self._lasting:
             # pytest's set-up and reports cost more than most tests, and it has run this one before.
             wanted = item.function.__code__.co_varnames[: item.function.__code__.co_argcount]
-            ours = {name: fixtures.MAKERS[name](answer, item) for name in wanted if name in fixtures.MAKERS}
-            pytest_timeout.pytest_timeout_set_timer(item, self._backstop)
+            ours = {
+                name: fixtures.MAKERS[name](answer, item)
+                for name in wanted
+                if name in fixtures.MAKERS
+            }
             try:
                 item.function(**self._lasting[item], **ours)
             except (Exception, pytest.fail.Exception) as error:
                 self._raised = error
-            finally:
-                pytest_timeout.pytest_timeout_cancel_timer(item)
         else:
             # With the session as the next item, session fixtures last.
             item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
@@ -125,7 +138,6 @@ def with_suites(course: Course, names: Iterable[str], job: Callable[[Suites], T]
     folder = str(course.root / "grader")
     options = ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder, "--assert=plain"]
     options += [f"-pno:{name}" for name in ("terminal", *UNUSED_PLUGINS.split())]
-    options += ["-o", f"timeout={BACKSTOP_SECONDS}"]
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT"):
         os.environ.pop(name, None)

@@ -26,7 +26,14 @@ C_LOOPS: list[tuple[Any, str, slice]] = [
     (itertools, "accumulate", slice(0, 1)),
 ]
 # Printing, warning and importing loop inside, and cost nothing.
-FREE_FILES = ("arrayprint.py", "warnings.py", "surroundings.py", "chance.py", "loader.py", "_bootstrap>")
+FREE_FILES = (
+    "arrayprint.py",
+    "warnings.py",
+    "surroundings.py",
+    "chance.py",
+    "loader.py",
+    "_bootstrap>",
+)
 
 
 def _one_by_one(items: Any) -> Iterator[Any]:

@@ -2,13 +2,13 @@
 
 import functools
 import mmap
+import os
 import pickle
 import random
 import sys
 import time
 import traceback
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,15 @@ def _snapshot(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     return [_snapshot(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _put(name: str, content: bytes) -> None:
+    """Written over the last one in place: emptying or removing a file costs far more."""
+    with os.fdopen(
+        os.open(name, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600), "wb"
+    ) as file:
+        file.write(content)
+        file.truncate()
 
 
 def _random_states() -> dict[str, object]:
@@ -146,7 +155,7 @@ class Server:
             if args is not None:
                 self._surroundings.is_muted = is_timed or meter is not None
                 for name, content in files.items():
-                    Path(name).write_bytes(content)
+                    _put(name, content)
                 states = _random_states() if watch_random else {}
                 call = functools.partial(found, *args, **kwargs)
                 started = time.perf_counter()
@@ -166,8 +175,6 @@ class Server:
             raise
         except BaseException as error:
             reply["error"] = self._describe(error)
-        for name in files:
-            Path(name).unlink(missing_ok=True)
         reply["changed"] = [key for key in pristine if pristine[key] != _snapshot(given[key])]
         reply["printed"] = self._surroundings.printed()
         reply["warned"] = list(self._surroundings.warned.items())

@@ -66,7 +66,11 @@ def pack_request(request: dict[str, Any]) -> bytes:
 
 def plain(value: Any) -> Any:
     """A student's value as lists, scalars and arrays, with `Opaque` for whatever else it holds."""
-    if type(value) is np.ndarray and value.dtype.kind in "iuf" and value.nbytes <= limits.RESULT_BYTES:
+    if (
+        type(value) is np.ndarray
+        and value.dtype.kind in "iuf"
+        and value.nbytes <= limits.RESULT_BYTES
+    ):
         return value
     items = size = 0
 
@@ -143,10 +147,17 @@ class Unpacker:
         code, shape, start = node["$array"]
         dtype = np.dtype(str(code))
         is_plain = dtype.kind in ARRAY_KINDS and dtype.itemsize and type(start) is int
-        if not is_plain or not 0 <= min(shape, default=0) <= max(shape, default=0) <= limits.RESULT_BYTES:
+        if (
+            not is_plain
+            or not 0 <= min(shape, default=0) <= max(shape, default=0) <= limits.RESULT_BYTES
+        ):
             raise ValueError("not a plain array")
         # NumPy checks that the array lies inside the blob.
-        array = np.ndarray(shape, dtype, self._blob, start) if self._blob else np.zeros(0, dtype).reshape(shape)
+        array = (
+            np.ndarray(shape, dtype, self._blob, start)
+            if self._blob
+            else np.zeros(0, dtype).reshape(shape)
+        )
         self._unclaimed -= array.nbytes
         if self._unclaimed < 0:
             raise ValueError("the same bytes are claimed twice")
