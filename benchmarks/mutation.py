@@ -104,8 +104,8 @@ def main(names: list[str]) -> int:
                 for _ in mutants(node):
                     after = ast.unparse(node).splitlines()
                     change = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
-                    shown = [line[2:].strip() for line in change if line[0] == "+"]
-                    shown = [f"without {change[0][2:].strip()}"] if shown == ["pass"] else shown
+                    shown, gone = ([c[2:].strip() for c in change if c[0] == sign] for sign in "+-")
+                    shown = [f"without {gone[0]}"] if shown == ["pass"] else shown
                     if change:
                         job = markers.Job(
                             files | {file: ast.unparse(tree).encode()}, dict.fromkeys(marked, 1), 0
