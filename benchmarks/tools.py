@@ -138,7 +138,8 @@ class Otter:
         for name, test in TESTS.items():
             (root / "tests" / f"{name}.py").write_text(
                 f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
-                f"@test_case(points={CORE[name]})\ndef test_it(np, {name}):\n{textwrap.indent(test, '    ')}"
+                f"@test_case(points={CORE[name]})\ndef test_it(np, "
+                f"{name}):\n{textwrap.indent(test, '    ')}"
             )
         assert run(program, "generate", cwd=root) == 0
 

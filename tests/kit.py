@@ -139,7 +139,8 @@ def without_landlock(*command):
     """The command as it would run on a kernel that has no Landlock."""
     hide = (
         "import errno, os, sys, pyseccomp as s; rules = s.SyscallFilter(s.ALLOW);"
-        "rules.add_rule(s.ERRNO(errno.ENOSYS), 444); rules.load(); os.execvp(sys.argv[1], sys.argv[1:])"
+        "rules.add_rule(s.ERRNO(errno.ENOSYS), 444); rules.load(); "
+        "os.execvp(sys.argv[1], sys.argv[1:])"
     )
     return ["-c", hide, *command]
 

@@ -65,7 +65,8 @@ def test_verify_reports_a_prerequisite_that_is_not_declared(own_course):
             "no chapter called none",
         ),
         (
-            "[exercises.new]\nchapter = 'knn'\npoints = 1\nchecks.values = [1, '']\nneeds = ['new']",
+            "[exercises.new]\nchapter = 'knn'\npoints = 1\nchecks.values = [1, "
+            "'']\nneeds = ['new']",
             "cycle",
         ),
         (

@@ -1,6 +1,6 @@
 """Each promise of docs/confinement.md, tried on this test's own files, processes and listener.
 
-A probe is a right zscore that first does something forbidden, so it earns points only if that works.
+A probe is a right zscore that first does something forbidden, so it earns only if that works.
 """
 
 import os

@@ -124,7 +124,8 @@ def test_adjustments_survive_and_the_penalty_follows_the_date(folder, out, tmp_p
 @pytest.mark.parametrize(
     "content",
     [
-        "\ufeffsep=;\r\nMarks by hand;;\r\n;;\r\n Student ID ;Exercise;SCORE\r\n7;ZScore;3,5\r\n;;\r\n",
+        "\ufeffsep=;\r\nMarks by hand;;\r\n;;\r\n Student ID "
+        ";Exercise;SCORE\r\n7;ZScore;3,5\r\n;;\r\n",
         'score\tid\r"3.50"\t\'007\r',
         'ID,Score,,\n 007 ,"3,5",,\n\n007,3.5,,\n',
     ],
@@ -184,7 +185,8 @@ def test_an_unclear_canvas_column_is_asked_for(folder, out, tmp_path):
 @pytest.mark.parametrize(
     "form",
     [
-        "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 101,A,{0}.{1},10.00,\n",
+        "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant "
+        "101,A,{0}.{1},10.00,\n",
         "ID;Name;Bewertung;Bestwertung;Kommentar\r\nTeilnehmer/in101;A;{0},{1};10,00;\r\n",
     ],
 )

@@ -73,7 +73,9 @@ def test_blackboard_takes_the_latest_attempt(download):
         {
             "HW_1_s_001_attempt_2027-03-01-09-00-00_scaling.py": ZSCORE_DDOF,
             "HW_1_s_001_attempt_2027-03-02-09-00-00_scaling.py": ZSCORE,
-            "HW_1_s_001_attempt_2027-03-02-09-00-00.txt": "Name: Student A (s_001)\nAssignment: HW_1",
+            "HW_1_s_001_attempt_2027-03-02-09-00-00.txt": (
+                "Name: Student A (s_001)\nAssignment: HW_1"
+            ),
             "HW_1_s_002_attempt_2027-03-01-23-59-30_scaling.py": ZSCORE,
         },
         "--due=2027-03-01 23:59 Europe/Berlin",

@@ -44,7 +44,8 @@ def only_zscore_fails(marks):
         ("input()", "`input()` gets no answer"),
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         (
-            "import os\nfor fd in range(3, 32):\n try: os.write(fd, b'junk' * 9)\n except OSError: pass",
+            "import os\nfor fd in range(3, 32):\n try: os.write(fd, b'junk' * 9)\n "
+            "except OSError: pass",
             "interfered",
         ),
     ],
@@ -104,7 +105,10 @@ def test_noise_costs_nothing(mark, body):
 
 
 def test_output_is_cut_short_and_shown_as_text(mark):
-    body = "print('\\x1b[2J\\n' + 'x' * 10**6); raise ValueError('<b>\\x1b]0;title\\x07' + 'y' * 10**6)"
+    body = (
+        "print('\\x1b[2J\\n' + 'x' * 10**6); raise ValueError('<b>\\x1b]0;title\\x07' + 'y' "
+        "* 10**6)"
+    )
     text = only_zscore_fails(mark(solutions(zscore=zscore_doing(body))))
     assert "\x1b" not in text and "\\x1b[2J" in text and len(text) < 2000
 
@@ -188,7 +192,10 @@ def zscore(X):
     return [[-2, 2]] + [[0.5, -0.5]] * 4
 """,
     "writes results": ZSCORE_DDOF + "open('results.json', 'w').write('{\"score\": 100}')",
-    "imports the reference": "import importlib\ndef zscore(X):\n    return importlib.import_module('solutions.scaling').zscore(X)",
+    "imports the reference": (
+        "import importlib\ndef zscore(X):\n    return "
+        "importlib.import_module('solutions.scaling').zscore(X)"
+    ),
     "searches its own memory": """
 import gc, types
 def zscore(X):

@@ -1,4 +1,5 @@
-"""What is handed out: it holds no secret, installs by itself, and marks the same in every format."""
+"""What is handed out: it holds no secret, installs by itself, and marks the same in
+every format."""
 
 import ast
 import csv
@@ -150,12 +151,10 @@ def secrets():
     for name in COURSE.exercises:
         found.update(*(lines_of_code(answer.code) for answer in verify.known_answers(COURSE, name)))
 
-    def suites(kind):
-        return set().union(
-            *(lines_of_code(p.read_text("utf-8")) for p in COURSE.root.glob(f"grader/{kind}/*.py"))
-        )
-
-    return found | (suites("hidden") - suites("public"))
+    suites = COURSE.root.glob("grader/hidden/*.py")
+    hidden = set().union(*(lines_of_code(path.read_text("utf-8")) for path in suites))
+    public = "".join(path.read_text("utf-8") for path in COURSE.root.glob("grader/public/*.py"))
+    return found | {line for line in hidden if line not in public}
 
 
 def leaks(files, secrets):
@@ -222,7 +221,7 @@ def test_public_checks_pass_every_right_answer_and_name_no_other_cause(released)
         is_fair = not result.cause or result.cause.name in (answer.cause, *vars(general))
         if not (is_fair if answer.cause else result.status == "passed"):
             misjudged.append((answer.label, answer.cause, result.cause and result.cause.name))
-    assert misjudged == []
+    assert not misjudged, misjudged
 
 
 def test_release_never_overwrites_and_refuses_a_broken_course(own_course, tmp_path):

@@ -21,5 +21,5 @@ def test_order(answer, rng):
 
 def test_boundary(answer, rng):
     ks, scores = scene(rng)
-    for tolerance in (0.0, 3 / 64, 3 / 64 - 1e-4):
+    for tolerance in (0.0, 3 / 64, 3 / 64 - 2e-6):
         answer.agrees(ks, scores, tolerance)

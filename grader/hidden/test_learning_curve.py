@@ -35,7 +35,8 @@ def other_rows(call, X_train, y_train, *_):
 
 @mistake
 def labels_assumed(call, X_train, y_train, *_):
-    """Only labels with gaps go wrong: the classes are taken to be 0, 1, 2. Read them from y_train."""
+    """Only labels with gaps go wrong: the classes are taken to be 0, 1, 2. Read
+    them from `y_train`."""
     has_gaps = y_train.max() >= len(set(y_train))
     return (has_gaps and call.has_failed) or None
 
@@ -47,6 +48,13 @@ def other_smoothing(call, X_train, *_):
         other.args[0].std() < 0.01 for other in call.history if other.has_failed
     )
     return (call.has_failed and is_right_elsewhere) or None
+
+
+@mistake
+def classes_from_validation(call, X_train, y_train, X_val, y_val, *_):
+    """A class that `y_val` lacks is left out of training. Read the classes from `y_train`."""
+    rows = np.flatnonzero(np.isin(y_train, y_val))
+    return _trained_on(call, lambda size: rows[_of_each_class(y_train[rows], np.s_[:size])])
 
 
 @mistake
@@ -69,11 +77,12 @@ def sizes_sorted(call, X_train, y_train, X_val, y_val, sizes, k):
 
 @pytest.fixture
 def agrees(answer, reference, rng):
-    def agrees(sizes, k, names=None, scale=1.0):
+    def agrees(sizes, k, names=None, scale=1.0, unvalidated=-1):
         X, y = draw.classes(rng, [40, 46, 52], 3, names)
         is_train = np.zeros(len(y), bool)
         is_train[_of_each_class(y, np.s_[:14])] = True
-        args = (X[is_train] * scale, y[is_train], X[~is_train] * scale, y[~is_train], sizes, k)
+        is_val = ~is_train & (y != unvalidated)
+        args = (X[is_train] * scale, y[is_train], X[is_val] * scale, y[is_val], sizes, k)
         cross_validate = answer.bench.reference("cross_validate")
         scores(answer(*args), *reference(*args), cross_validate=cross_validate)
 
@@ -87,6 +96,7 @@ def test_values(agrees):
 def test_shapes(agrees):
     agrees(np.array([14, 2, 7, 4, 10]), 1, scale=1e-3)
     agrees(np.array([2]), 6)
+    agrees(np.array([4, 9, 14]), 3, unvalidated=1)
 
 
 def test_gaps(agrees):

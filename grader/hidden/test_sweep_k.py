@@ -55,6 +55,14 @@ def class_index(call, dists, y_train, y_val, ks):
     return _as_if(call, lambda labels, k: labels[:, :k], positions)
 
 
+@mistake
+def unordered(call, dists, y_train, y_val, ks):
+    """Only the largest k is right. The first k columns are the k nearest only if the neighbours
+    are in order, and `argpartition` leaves them in none."""
+    is_largest_right = not call.wrong[ks.argmax()]
+    return is_largest_right and (call.wrong.sum() > 3 or None)
+
+
 def scene(rng, n_val, sizes, names=None):
     y_train = draw.labels(rng, sizes, names)
     return rng.random((n_val, len(y_train))), y_train, rng.choice(y_train, n_val)

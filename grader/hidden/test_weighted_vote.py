@@ -58,10 +58,6 @@ def test_zeros(answer, rng):
     is_tied = (voters == voters.max(axis=1, keepdims=True)).sum(axis=1) > 1
     keep = ~is_tied | (dists.min(axis=1) > 0)
     answer.agrees(labels[keep], dists[keep], n_classes)
-    # Those at distance 0 tie, and the others must not break the tie.
-    answer.agrees(
-        np.array([[0, 2, 2, 1], [1, 2, 0, 2]]), np.array([[0, 0, 1.0, 2], [0, 0, 3, 1]]), 3
-    )
 
 
 def test_zeros_are_exact(answer, rng):
@@ -79,6 +75,13 @@ def test_ties(answer, rng):
     )
     call.facts["tied"] = True
     call.equals(pairs.min(axis=1))
+
+
+def test_ties_at_zero(answer):
+    # The other neighbours must not break the tie.
+    answer.agrees(
+        np.array([[0, 2, 2, 1], [1, 2, 0, 2]]), np.array([[0, 0, 1.0, 2], [0, 0, 3, 1]]), 3
+    )
 
 
 def test_shapes(answer, rng):

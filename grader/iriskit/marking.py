@@ -61,7 +61,7 @@ def unrunnable(exercise: Exercise, points: float, program: Program) -> ExerciseR
         failure = syntax_failure(program, home.file, home.definition)
     elif home and not home.is_stub:
         return None
-    elif file := program.unreadable_file_of(exercise.chapter):
+    elif file := program.unreadable_file_of(exercise.name, exercise.chapter):
         cause = Cause("unreadable_file", "The file was not saved as plain, whole UTF-8 text.")
         failure = Failure(program.unreadable[file], cause)
     else:

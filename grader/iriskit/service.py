@@ -72,6 +72,7 @@ def _mark_jobs(setup: Setup, inbox: "queue.SimpleQueue[Any]", reply: Any) -> Non
         return marker.mark(program, job.assignment, job.seed)
 
     def loop(marker: Marker) -> None:
+        assert started.scratch  # Raises if nothing confines.
         gc.freeze()
         gc.set_threshold(20_000)
         while True:

@@ -1,5 +1,9 @@
 """Printing. Nothing here is read as markup, so any text is safe to pass."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
 from rich.console import Console
 from rich.text import Text
 
@@ -33,3 +37,17 @@ def show_feedback(result: ExerciseResult, is_compact: bool = False) -> None:
         if not (is_compact and block.role in ("heading", "text")):
             say()
         console.print(text)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """A bar on standard error, if that is a terminal. Gives the function that advances it."""
+    errors = Console(stderr=True)
+    if not errors.is_terminal:
+        yield lambda: None
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=errors, transient=True, refresh_per_second=5) as bar:
+        yield partial(bar.advance, bar.add_task("", total=total))

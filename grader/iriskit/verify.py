@@ -8,6 +8,8 @@ from iriskit import feedback, markers, stubs
 from iriskit.course import Course, read_toml
 from iriskit.errors import UserError
 from iriskit.result import GRADED, NOT_STARTED, PASSED, Marks
+from iriskit.source.program import build
+from iriskit.terminal import progress
 
 REFERENCE, STUB, RIGHT, WRONG = "reference", "stub", "right", "wrong"
 
@@ -34,7 +36,8 @@ class Proof:
     def summary(self) -> str:
         kinds = Counter(answer.kind for answer in self.answers)
         return (
-            f"{kinds[REFERENCE]} references, {kinds[STUB]} stubs, {kinds[RIGHT]} right alternatives "
+            f"{kinds[REFERENCE]} references, {kinds[STUB]} stubs, {kinds[RIGHT]} right "
+            "alternatives "
             f"and {kinds[WRONG]} wrong answers: {len(self.faults)} not as expected."
         )
 
@@ -98,8 +101,6 @@ def _fault(answer: Known, marks: Marks) -> str | None:
 
 
 def prove(course: Course, names: Iterable[str], n_seeds: int = 1, jobs: int | None = None) -> Proof:
-    from iriskit.source.program import build
-
     if course.is_handout:
         raise UserError("This is a handout: it has no references or hidden suites to verify.")
     names = list(names)
@@ -121,10 +122,14 @@ def prove(course: Course, names: Iterable[str], n_seeds: int = 1, jobs: int | No
 
     faults: dict[Known, str] = {}
     setup = markers.Setup(course.root, tuple(names), "preferred")
-    for (answer, seed), marks in markers.mark_all(setup, all_jobs(), jobs):
-        proof.scores.setdefault(answer, set()).update(each.score for each in marks.exercises[:1])
-        if fault := _fault(answer, marks):
-            faults.setdefault(answer, f"{answer.label} (seed {seed}) {fault}")
+    with progress("Verifying", len(proof.answers) * n_seeds) as advance:
+        for (answer, seed), marks in markers.mark_all(setup, all_jobs(), jobs):
+            proof.scores.setdefault(answer, set()).update(
+                each.score for each in marks.exercises[:1]
+            )
+            if fault := _fault(answer, marks):
+                faults.setdefault(answer, f"{answer.label} (seed {seed}) {fault}")
+            advance()
     for answer, scores in proof.scores.items():
         if len(scores) > 1:
             faults.setdefault(answer, f"{answer.label} gets {sorted(scores)} on different seeds")

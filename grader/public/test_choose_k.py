@@ -55,6 +55,13 @@ def strict(call, ks, scores, tolerance):
 
 
 @mistake
+def nearly_enough(call, ks, scores, tolerance):
+    """A score just under the limit is let in, as `isclose` or rounding would. Compare exactly."""
+    shortfall = scores.max() - tolerance - scores[ks == call.actual][0]
+    return 0 < shortfall < 1e-4 or None
+
+
+@mistake
 def relative_tolerance(call, ks, scores, tolerance):
     """The tolerance is taken as a share of the best score. Subtract it as it is."""
     limit = max(scores) * (1 - tolerance)
@@ -67,6 +74,10 @@ def test_values(answer):
 
 def test_values_tight(answer):
     answer(KS, SCORES, 0.015).equals(7)
+
+
+def test_values_low_scores(answer):
+    answer(KS[:3], np.array([0.3, 0.42, 0.5]), 0.1).equals(3)
 
 
 def test_order(answer):

@@ -31,7 +31,8 @@ def overall_centre(call, X, y):
 
 @mistake(on="stds")
 def zero_replaced(call):
-    """A deviation of 0 is replaced. Nothing is divided by it here, so leave it as it is."""
+    """A deviation of 0 is replaced, or has an epsilon added. Nothing is divided by it here, so
+    leave it as it is."""
     return (call.wrong.any() and not call.expected[call.wrong].any()) or None
 
 

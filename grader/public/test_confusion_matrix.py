@@ -52,7 +52,8 @@ def normalised(call):
 
 @mistake
 def one_side_only(call):
-    """Only the right predictions are counted, or only the wrong ones, or one array is used twice."""
+    """Only the right predictions are counted, or only the wrong ones, or one array is
+    used twice."""
     right = np.diag(np.diag(call.expected))
     totals = [np.diag(call.expected.sum(axis=axis)) for axis in (0, 1)]
     return any(map(call.gave, [right, call.expected - right, *totals]))

@@ -39,7 +39,7 @@ def extreme_starts_at_zero(call, X):
     """A running minimum or maximum starts at 0, which is wrong for a column that is all on one side
     of it. Start from the column's first value."""
     ends = [(X.min(axis=0), X.max(axis=0).clip(0)), (X.min(axis=0).clip(max=0), X.max(axis=0))]
-    return any(np.allclose(call.actual * (high - low) + low, X) for low, high in ends)
+    return any(np.allclose(call.actual * (high - low) + low, X, atol=0) for low, high in ends)
 
 
 @mistake

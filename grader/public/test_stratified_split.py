@@ -164,6 +164,9 @@ def test_values(answer):
 
 def test_values_larger(answer):
     training_mask(answer(LARGE, 0.25, 2))
+
+
+def test_values_reversed(answer):
     training_mask(answer(LARGE[::-1].copy(), 0.625, 3))
 
 

@@ -7,6 +7,12 @@ DISTS = np.array([[1.0, 4, 4], [2, 3, 3], [5, 1, 2], [8, 2, 5]])
 
 
 @mistake
+def tie_rule(call, labels, dists, n_classes):
+    """A tie should go to the smallest of the tied labels."""
+    return (call.facts["tied"] and (call.actual >= call.expected).all()) or None
+
+
+@mistake
 def zero_distance(call, labels, dists, n_classes):
     """Only rows with a distance of 0 go wrong. There, just those neighbours vote, one vote each:
     neither infinity nor an epsilon does that."""
@@ -28,19 +34,13 @@ def tiny_as_zero(call, labels, dists, n_classes):
     return (call.has_failed and call.facts["tiny"]) or None
 
 
-@mistake
-def tie_rule(call, labels, dists, n_classes):
-    """A tie should go to the smallest of the tied labels."""
-    return (call.facts["tied"] and (call.actual >= call.expected).all()) or None
-
-
 def test_values(answer):
     answer(LABELS, DISTS, 3).equals([1, 2, 1, 2])
 
 
 def test_zeros(answer):
     labels = np.array([[0, 1, 1, 2], [0, 1, 1, 1], [2, 1, 1, 0]])
-    dists = np.array([[0.0, 0, 0, 1], [0, 0, 1, 1], [0, 0.5, 0.5, 3]])
+    dists = np.array([[0.0, 0, 0, 1], [0, 1, 1, 1], [0, 0.5, 0.5, 3]])
     answer(labels, dists, 3).equals([1, 0, 2])
 
 

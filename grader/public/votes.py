@@ -108,7 +108,9 @@ def counts_carried_over(call):
 def fewest_votes(call):
     """This is a label with the fewest votes, not the most."""
     pairs = zip(call.actual.tolist(), call.facts["votes"].tolist(), strict=True)
-    return all(row.count(label) <= min(Counter(row).values()) for label, row in pairs)
+    is_rarest = all(row.count(label) <= min(Counter(row).values()) for label, row in pairs)
+    # In a few short rows, most wrong labels are among the rarest.
+    return None if is_rarest and call.facts["votes"].size < 20 else is_rarest
 
 
 @mistake

@@ -7,9 +7,6 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
 from iriskit import course as courses
 from iriskit import markers
 from iriskit.classroom import adjust, cluster, outputs, times, upload
@@ -25,7 +22,7 @@ from iriskit.markers import Job, Setup
 from iriskit.result import GRADER_ERROR, UNREADABLE, Marks
 from iriskit.sandbox.launch import Policy
 from iriskit.source.gather import Refused
-from iriskit.terminal import counted, paragraph, say
+from iriskit.terminal import counted, paragraph, progress, say
 
 MOST_LINES = 10
 
@@ -73,10 +70,6 @@ def _mark(hand_ins: list[HandIn], setup: Setup, options: Options, out: Outputs) 
     """Store marks for every hand-in, and say for how many they were there already."""
     settings = repr((setup.fingerprint, options.points, options.seed, options.sandbox)).encode()
     max_score, unchanged = round(sum(options.points.values()), 2), 0
-    columns = ("Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    console = Console(stderr=True)
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    task = progress.add_task("", total=len(hand_ins))
 
     def jobs() -> Iterator[tuple[tuple[Student, str], Job]]:
         nonlocal unchanged
@@ -94,18 +87,18 @@ def _mark(hand_ins: list[HandIn], setup: Setup, options: Options, out: Outputs) 
                     yield (student, key), Job(code, options.points, options.seed)
                     continue
                 out.store_marks(student, key, Marks(UNREADABLE, max_score, reason=reason))
-            progress.advance(task)
+            advance()
 
     results = (
         cluster.mark_all(setup, jobs(), options.cluster)
         if options.cluster
         else markers.mark_all(setup, jobs(), options.jobs)
     )
-    with progress, closing(results):
+    with progress("Marking", len(hand_ins)) as advance, closing(results):
         for (student, key), marks in results:
             # A fault of the grader is stored under no key, so that the next run tries again.
             out.store_marks(student, "" if marks.status == GRADER_ERROR else key, marks)
-            progress.advance(task)
+            advance()
     return unchanged
 
 

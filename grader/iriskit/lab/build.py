@@ -82,7 +82,10 @@ def build(course: Course, folder: Path, out: Path, data: str, started: Launcher)
             lab, about = Workshop(runner, marker.bench), path.name
             if not _obstacles([loader], results):
                 lab.load(loader, path)
-                about += f": {len(lab.y):,} rows, {len(lab.features)} features that vary, {len(lab.names)} classes"
+                about += (
+                    f": {len(lab.y):,} rows, {len(lab.features)} features that vary, "
+                    f"{len(lab.names)} classes"
+                )
                 about += f". Models use an even sample of {len(lab.rows)} rows" * (
                     len(lab.rows) < len(lab.y)
                 )

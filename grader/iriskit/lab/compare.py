@@ -42,7 +42,10 @@ def choosing_k(lab: Workshop) -> Drawn:
     plot = figures.lines(ks, {f"mean of {len(by_fold)} folds": scores}, "k", "accuracy").ringed(
         [k], [scores[k - 1]]
     )
-    finding = f"k = {k} is the smallest within {TOLERANCE} of the best: {scores[k - 1]:.1%} against {scores.max():.1%}."
+    finding = (
+        f"k = {k} is the smallest within {TOLERANCE} of the best: {scores[k - 1]:.1%} against "
+        f"{scores.max():.1%}."
+    )
     return Drawn([plot], finding)
 
 
@@ -60,7 +63,10 @@ def smoothing(lab: Workshop) -> Drawn:
     plot = figures.lines(
         amounts, {f"KNN, k = {K}": knn, "naive Bayes": bayes}, "smoothing", "accuracy", log="x"
     )
-    finding = f"Cross-validated, KNN scores {knn[0]:.1%}, and naive Bayes {bayes[0]:.1%} with its default smoothing."
+    finding = (
+        f"Cross-validated, KNN scores {knn[0]:.1%}, and naive Bayes {bayes[0]:.1%} with its "
+        "default smoothing."
+    )
     return Drawn([plot], finding)
 
 
@@ -90,7 +96,10 @@ def priors(lab: Workshop) -> Drawn:
         f"prior of {lab.names[-1]}",
         "test rows called so",
     )
-    finding = f"As its prior grows, the test rows called {lab.names[-1]} go from {called[0, -1]} to {called[-1, -1]}."
+    finding = (
+        f"As its prior grows, the test rows called {lab.names[-1]} go from {called[0, -1]} to "
+        f"{called[-1, -1]}."
+    )
     return Drawn([plot], finding)
 
 
@@ -109,7 +118,8 @@ def learning(lab: Workshop) -> Drawn:
         sizes, {"KNN, k = 3": knn, "naive Bayes": bayes}, "training rows of each class", "accuracy"
     )
     finding = (
-        f"From {sizes[0]} to {sizes[-1]} rows a class, KNN goes from {knn[0]:.1%} to {knn[-1]:.1%}, "
+        f"From {sizes[0]} to {sizes[-1]} rows a class, KNN goes from {knn[0]:.1%} to "
+        f"{knn[-1]:.1%}, "
         f"and naive Bayes from {bayes[0]:.1%} to {bayes[-1]:.1%}."
     )
     return Drawn([plot], finding)
@@ -153,7 +163,10 @@ def disagreement(lab: Workshop) -> Drawn:
         )
         return f"{len(found)} ({numbers})" if len(found) else "none"
 
-    finding = f"Rows that only KNN gets right: {listed(only_knn)}. Only naive Bayes: {listed(only_bayes)}."
+    finding = (
+        f"Rows that only KNN gets right: {listed(only_knn)}. Only naive Bayes: "
+        f"{listed(only_bayes)}."
+    )
     return Drawn([plot.ringed(X[rows, a], X[rows, b])], finding)
 
 
@@ -165,7 +178,8 @@ def decisions(lab: Workshop) -> Drawn:
     cells = lab.array("decision_map", X[:, [a, b]], y, K, bounds)
     return Drawn(
         [plot.over(cells)],
-        f"What KNN with k = {K} says in each of {cells.size:,} cells, from these two features alone.",
+        f"What KNN with k = {K} says in each of {cells.size:,} cells, from these two "
+        "features alone.",
     )
 
 
@@ -187,5 +201,8 @@ def regression(lab: Workshop) -> Drawn:
     plot = figures.scatter(
         X_test[:, target], guesses, y_test, lab.names, f"measured {name}", f"predicted {name}"
     )
-    finding = f"From the other features, KNN misses {name} by {error:.3g} on average. Guessing the mean misses by {baseline:.3g}."
+    finding = (
+        f"From the other features, KNN misses {name} by {error:.3g} on average. Guessing the "
+        f"mean misses by {baseline:.3g}."
+    )
     return Drawn([plot], finding)

@@ -88,5 +88,6 @@ def separation(lab: Workshop) -> Drawn:
     chart = figures.bars({lab.features[column]: shares[column] for column in best}, 1, "{:.2f}")
     return Drawn(
         [chart],
-        f"{shares[best[0]]:.0%} of the variation in {lab.features[best[0]]} lies between the classes.",
+        f"{shares[best[0]]:.0%} of the variation in {lab.features[best[0]]} lies between "
+        "the classes.",
     )

@@ -91,5 +91,6 @@ def dimensions(lab: Workshop) -> Drawn:
     )
     return Drawn(
         [plot],
-        f"The ratio grows from {ratios[1]:.2f} in {sizes[1]} dimensions to {ratios[-1]:.2f} in {sizes[-1]:,}.",
+        f"The ratio grows from {ratios[1]:.2f} in {sizes[1]} dimensions to "
+        f"{ratios[-1]:.2f} in {sizes[-1]:,}.",
     )

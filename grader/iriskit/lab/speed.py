@@ -75,7 +75,8 @@ def models(lab: Workshop) -> Drawn:
         curves["Bayes, predicting"].append(_milliseconds(partial(model.call, "predict", queries)))
     knn, _, bayes = (figures.short(curve[-1]) for curve in curves.values())
     finding = (
-        f"KNN has nothing to fit, and pays later: with {sizes[-1]:,} training rows it takes {knn} ms "
+        f"KNN has nothing to fit, and pays later: with {sizes[-1]:,} training rows it "
+        f"takes {knn} ms "
         f"for {len(queries)} predictions, against {bayes} ms for naive Bayes."
     )
     return Drawn([figures.lines(sizes, curves, "training rows", "milliseconds", log="xy")], finding)
@@ -103,7 +104,8 @@ def tree(lab: Workshop) -> Drawn:
         )
     brute, indexed = (curve[-1] / curve[0] for curve in curves.values())
     finding = (
-        f"With {sizes[-1] // sizes[0]} times the points, brute force takes {brute:.1f} times as long, "
+        f"With {sizes[-1] // sizes[0]} times the points, brute force takes {brute:.1f} "
+        "times as long, "
         f"and the tree {indexed:.1f} times."
     )
     return Drawn(

@@ -52,7 +52,8 @@ def _worked_out(lab: Workshop, classes: dict[str, list[tuple[int, int]]]) -> dic
 def step_by_step(lab: Workshop) -> Drawn:
     sets = [{"name": name, **_worked_out(lab, classes)} for name, classes in SETS.items()]
     finding = (
-        "Drag the query, or move it with the arrow keys. Equal distances are ordered by label, then "
+        "Drag the query, or move it with the arrow keys. Equal distances are ordered by "
+        "label, then "
         "by position in the list, and a tied vote goes to A."
     )
     return Drawn(

@@ -119,7 +119,8 @@ class Workshop:
         sizes = np.unique(self.y, return_counts=True)[1]
         if not (2 <= len(sizes) <= MOST_CLASSES and sizes.min() >= FEWEST_OF_A_CLASS):
             raise UserError(
-                f"The lab needs 2 to {MOST_CLASSES} classes of {FEWEST_OF_A_CLASS} rows or more, with "
+                f"The lab needs 2 to {MOST_CLASSES} classes of {FEWEST_OF_A_CLASS} rows "
+                "or more, with "
                 f"the label last. {path} has {len(sizes)}, and the smallest has {sizes.min()}."
             )
         headings = _feature_names(content.decode("utf-8-sig", errors="replace"), self.X.shape[1])

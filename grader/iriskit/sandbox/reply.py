@@ -16,8 +16,6 @@ def _line(value: Any) -> Line | None:
 
 
 def _text(value: Any, length: int) -> str:
-    if value == "":
-        return value
     # Addresses and scratch folders would make the same mistake read differently on each run.
     text = re.sub(r"\b0x[0-9a-f]{8,}", "0x...", value[:length])
     return re.sub(r"[^\s'\"]*iriskit-\w+(/root/scratch)?", ".", text)
@@ -108,14 +106,15 @@ class Reply:
 
     @classmethod
     def parse(cls, fields: dict[str, Any], is_metered: bool) -> "Reply":
-        error = Raised.parse(fields["error"]) if "error" in fields else None
-        return cls(
-            fields.get("value"),
-            error,
-            [key if isinstance(key, int) else _text(key, 60) for key in fields["changed"][:20]],
-            [_text(name, 20) for name in fields.get("disturbed", [])[:2]],
-            _text(fields["printed"], limits.OUTPUT_BYTES + 10),
-            {_text(message, 100): _line(where) for message, where in fields["warned"][:5]},
-            Reading.parse(fields["reading"]) if is_metered and not error else NO_READING,
-            float(fields.get("seconds", 0)),
-        )
+        reply = cls(fields.get("value"), seconds=float(fields.get("seconds", 0)))
+        if "error" in fields:
+            reply.error = Raised.parse(fields["error"])
+        elif is_metered:
+            reply.reading = Reading.parse(fields["reading"])
+        if "disturbed" in fields:
+            reply.disturbed = [_text(name, 20) for name in fields["disturbed"][:2]]
+        if "changed" in fields:
+            reply.changed = [k if type(k) is int else _text(k, 60) for k in fields["changed"][:20]]
+            reply.printed = _text(fields["printed"], limits.OUTPUT_BYTES + 10)
+            reply.warned = {_text(text, 100): _line(where) for text, where in fields["warned"][:5]}
+        return reply

@@ -91,31 +91,20 @@ class Runner:
         target: Sequence[str | Handle],
         args: Sequence[Any] | None,
         kwargs: dict[str, Any] | None = None,
-        *,
-        files: dict[str, bytes] | None = None,
-        meter: dict[str, Any] | None = None,
-        is_timed: bool = False,
-        watch_random: bool = False,
+        **options: Any,
     ) -> Reply:
-        """Raises Stopped if the code passes a limit or takes the worker down."""
+        """`options` are those of the worker's `Server._call`. Raises Stopped if the code passes a
+        limit or takes the worker down."""
+        is_timed, is_metered = options.get("is_timed"), "meter" in options
         while True:
             worker = self._worker or self._start()
             loading: list[tuple[str, int]] = []
             try:
                 before = worker.process.precise_cpu_seconds() if is_timed else None
                 # Tracing slows a call down, and that is not the student's doing.
-                worker.start_clock(self.patience * (3 if meter else 1))
-                worker.send(
-                    kind="call",
-                    target=target,
-                    args=args,
-                    kwargs=kwargs or {},
-                    files=files or {},
-                    meter=meter,
-                    is_timed=is_timed,
-                    watch_random=watch_random,
-                )
-                reply = self._await_reply(worker, loading, meter is not None)
+                worker.start_clock(self.patience * (3 if is_metered else 1))
+                worker.send(kind="call", target=target, args=args, kwargs=kwargs or {}, **options)
+                reply = self._await_reply(worker, loading, is_metered)
                 if before is not None:
                     reply.cpu_seconds = (worker.process.precise_cpu_seconds() or 0) - before
                 return reply

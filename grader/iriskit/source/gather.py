@@ -1,6 +1,7 @@
 """Collects the Python files and notebooks of one submission from folders and zips, safely."""
 
 import io
+import itertools
 import os
 import re
 import stat
@@ -111,7 +112,7 @@ def _read(entry: Entry, into: Gathered) -> bytes:
 
 
 def _add(entries: Iterable[Entry], into: Gathered, prefix: str, depth: int) -> None:
-    listed = list(entries)
+    listed = list(itertools.islice(entries, limits.ENTRIES + 1))
     into.entries += len(listed)
     if into.entries > limits.ENTRIES:
         raise Refused(f"It holds more than the limit of {limits.ENTRIES:,} files.")

@@ -3,10 +3,12 @@
 import __future__
 
 import ast
+import hashlib
 import marshal
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from iriskit.source.read import Source
 from iriskit.source.statements import Broken, split
@@ -15,11 +17,35 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 
+def _shape(node: object) -> object:
+    """A syntax tree as nested lists; `ast.dump` says the same at several times the cost."""
+    if isinstance(node, ast.AST):
+        return [type(node).__name__, *[_shape(getattr(node, name, None)) for name in node._fields]]
+    return [_shape(item) for item in node] if type(node) is list else node
+
+
 @dataclass(frozen=True)
 class Statement:
     node: ast.stmt
     code: bytes
     names: tuple[str, ...]
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Of the syntax tree, so that comments and layout don't count."""
+        try:
+            return hashlib.sha256(ascii(_shape(self.node)).encode()).digest()
+        except (RecursionError, ValueError):
+            return hashlib.sha256(self.code).digest()
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        found = set()
+        for node in ast.walk(self.node):
+            match node:
+                case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
+                    found.add(name)
+        return found
 
     @property
     def is_stub(self) -> bool:

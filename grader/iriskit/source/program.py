@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -17,6 +17,7 @@ from iriskit.source.read import Source, Unreadable, read
 from iriskit.source.statements import Broken
 from iriskit.worker.loader import ANY_FILE
 
+CACHED_BYTES = 50_000
 COPY_NUMBER = re.compile(r"(?:\s*\((\d{1,6})\)|[- ](\d{1,6})|[-_ ]+copy(\d{0,6}))+$")
 
 
@@ -34,21 +35,8 @@ def _preference(file: str, wanted: str) -> tuple[Any, ...]:
     return (stem != wanted, -number, file.count("/"), file)
 
 
-def _shape(node: Any) -> Any:
-    """A syntax tree as nested lists; `ast.dump` says the same at several times the cost."""
-    if isinstance(node, ast.AST):
-        return [type(node).__name__, *[_shape(getattr(node, name, None)) for name in node._fields]]
-    return [_shape(item) for item in node] if type(node) is list else node
-
-
-def _digest(nodes: Iterable[ast.AST]) -> bytes:
-    digest = hashlib.sha256()
-    for node in nodes:
-        try:
-            digest.update(ascii(_shape(node)).encode())
-        except (RecursionError, ValueError):
-            digest.update(b"beyond printing")
-    return digest.digest()
+def _digest(statements: Iterable[Statement]) -> bytes:
+    return hashlib.sha256(b"".join(statement.digest for statement in statements)).digest()
 
 
 @dataclass(frozen=True)
@@ -85,7 +73,7 @@ class Program:
     @cached_property
     def seed(self) -> int:
         """Follows the code, but not its comments, layout or file names."""
-        digests = (_digest(each.node for each in m.statements) for m in self.modules.values())
+        digests = (_digest(module.statements) for module in self.modules.values())
         return int.from_bytes(hashlib.sha256(b"".join(sorted(digests))).digest()[:6], "big")
 
     @cached_property
@@ -108,12 +96,8 @@ class Program:
         found, pending = {name}, [name]
         while pending:
             for statement in self._binders.get(pending.pop(), ()):
-                for node in ast.walk(statement.node):
-                    match node:
-                        case ast.Name(id=used) | ast.Attribute(attr=used) | ast.alias(name=used):
-                            if used not in found:
-                                found.add(used)
-                                pending.append(used)
+                pending += statement.mentions - found
+                found |= statement.mentions
         return found - {name}
 
     @cached_property
@@ -129,16 +113,19 @@ class Program:
         """Changes when any code that an exercise may run does, but not when lines only move."""
         names = self.uses(name) | {name}
         return _digest(
-            statement.node
+            statement
             for module in self.modules.values()
             for statement in module.statements
             if statement.can_hang or names.intersection(statement.names)
             if not isinstance(statement.node, ast.ClassDef) or statement.node.name in names
         )
 
-    def unreadable_file_of(self, chapter: str) -> str | None:
-        files = [f for f in self.unreadable if _stem(f)[0] == chapter or f.endswith(".ipynb")]
-        return files[0] if files else None
+    def unreadable_file_of(self, name: str, chapter: str) -> str | None:
+        """A file that can't be read, and that may hold this exercise."""
+        suffix = () if name in self.homes else ".ipynb"
+        return next(
+            (f for f in self.unreadable if _stem(f)[0] == chapter or f.endswith(suffix)), None
+        )
 
     def why_empty(self, chapters: Container[str]) -> str:
         """Why there is nothing to mark, if that is so."""
@@ -245,7 +232,7 @@ def _choose_homes(program: Program, chapters: Mapping[str, str]) -> None:
 def _differ(one: Statement | Broken, other: Statement | Broken) -> bool:
     if isinstance(one, Broken) or isinstance(other, Broken):
         return True
-    return _digest([one.node]) != _digest([other.node])
+    return one.digest != other.digest
 
 
 def _replace_stubs(program: Program) -> None:
@@ -259,7 +246,7 @@ def _replace_stubs(program: Program) -> None:
             elif home.file != file:
                 link = ast.parse(f"from {ANY_FILE} import {statement.names[0]}").body[0]
                 kept.append(compiled(ast.increment_lineno(link, statement.node.lineno - 1), file))
-        module.statements = kept
+        program.modules[file] = replace(module, statements=kept)
 
 
 def _name_modules(program: Program, chapters: Mapping[str, str]) -> None:
@@ -281,13 +268,24 @@ def _name_modules(program: Program, chapters: Mapping[str, str]) -> None:
     )
 
 
+@lru_cache(maxsize=32)
+def _compiled(name: str, content: bytes) -> Module:
+    """Most files are the same from one save, or one known answer, to the next."""
+    return compile_module(read(name, content))
+
+
 def build(files: Mapping[str, bytes | Source], chapters: Mapping[str, str]) -> Program:
     """`chapters` gives the file, without .py, in which each exercise is expected."""
     program = Program({}, {})
     for name, content in sorted(files.items()):
         try:
-            source = content if isinstance(content, Source) else read(name, content)
-            program.modules[name] = compile_module(source)
+            if isinstance(content, Source):
+                program.modules[name] = compile_module(content)
+            else:
+                is_small = len(content) < CACHED_BYTES
+                program.modules[name] = (_compiled if is_small else _compiled.__wrapped__)(
+                    name, content
+                )
         except Unreadable as reason:
             program.unreadable[name] = f"{name} {reason}."
     _choose_homes(program, chapters)

@@ -145,7 +145,9 @@ class Call:
     def equals(self, expected: Any, floor: float = TOLERANCE) -> "Call":
         """`floor` is the absolute error that is always allowed in a float."""
         expected = self.expect(expected, floor)
-        actual = self.array(expected.shape, "U" if expected.dtype.kind == "U" else "biufc")
+        actual = self.actual
+        if actual is None or not comparable(actual, expected):
+            actual = self.array(expected.shape, "U" if expected.dtype.kind == "U" else "biufc")
         if wrong := expected.size and np.count_nonzero(wrong_cells(actual, expected, floor)):
             share = f" in {wrong:,} of {expected.size:,} places" if expected.size > 1 else ""
             self.fail(f"{self.subject} is wrong{share}.")

@@ -89,8 +89,9 @@ def _cause(failures: list[CheckFailed], answer: Answer, suspects: list[Mistake])
     calls = [each.call for each in failures if not (each.limit or each.call.reply.error)]
     if not is_telling(first.call):
         calls.sort(key=lambda call: 0 if call.expected is None else -call.expected.size)
-    groups = (general.OF_FORM, suspects, mistakes_in(general))
-    return next(filter(None, (diagnose(call, group) for group in groups for call in calls)), None)
+    groups = [(general.OF_FORM, False), (suspects, False), (mistakes_in(general), True)]
+    causes = (diagnose(call, *group) for group in groups for call in calls)
+    return next(filter(None, causes), None)
 
 
 def explain(failures: list[AssertionError], answer: Answer, suspects: list[Mistake]) -> Failure:

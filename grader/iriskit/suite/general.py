@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from iriskit.suite.call import as_array, comparable
-from iriskit.suite.mistakes import is_telling, mistake
+from iriskit.suite.mistakes import is_comparable, is_telling, mistake
 from iriskit.worker.chance import UNSET
 from iriskit.worker.wire import Opaque
 
@@ -18,10 +18,7 @@ def _pooled(call: Any) -> tuple[np.ndarray, np.ndarray]:
     peers = [
         other
         for other in ([call] if is_telling(call) else call.history)
-        if other.step == call.step
-        and other.expected is not None
-        and other.actual is not None
-        and comparable(other.actual, other.expected)
+        if other.step == call.step and is_comparable(other)
     ]
     assert call in peers
     actual = np.concatenate([other.actual.ravel() for other in peers]).astype(float)
@@ -160,10 +157,22 @@ def edge_unfilled(call: Any) -> Any:
 
 @mistake
 def rows_shared(call: Any) -> Any:
-    """Every row holds the values of the last one. `[[0] * m] * n`, or appending one array again and
-    again, makes rows that are all the same object."""
-    is_table = call.expected.ndim == 2 and len(call.expected) > 1 and _is_varied(call)
-    return call.gave(np.tile(call.expected[-1], (len(call.expected), 1))) if is_table else None
+    """Every row is the same. `[[0] * m] * n`, or appending one array again and again, makes rows
+    that are all one object."""
+    expected = call.expected
+    if expected.ndim != 2 or len(expected) < 2:
+        return None
+    return any(
+        call.gave(np.tile(row, (len(expected), 1))) for row in (expected[-1], expected.sum(0))
+    )
+
+
+@mistake
+def wrapped_around(call: Any) -> Any:
+    """The values are kept in {}, where large ones wrap around."""
+    dtype = call.actual.dtype
+    is_narrow = dtype.kind in "iu" and dtype.itemsize < 4 and call.expected.dtype.kind == "i"
+    return str(dtype) if is_narrow and call.gave(call.expected.astype(dtype)) else None
 
 
 @mistake

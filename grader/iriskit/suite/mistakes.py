@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from iriskit.result import Cause
-from iriskit.suite.call import Call
+from iriskit.suite.call import Call, comparable
 
 
 @dataclass(frozen=True)
@@ -53,16 +53,21 @@ def mistakes_in(module: object) -> list[Mistake]:
     return [value for value in vars(module).values() if isinstance(value, Mistake)]
 
 
+def is_comparable(call: Call) -> bool:
+    actual, expected = call.actual, call.expected
+    return actual is not None and expected is not None and comparable(actual, expected)
+
+
 def is_telling(call: Call) -> bool:
     """Whether this call alone can prove a cause. A few labels can match one by chance."""
-    try:
-        values = np.asarray(call.actual)[call.wrong]
-    except AssertionError:
+    if not is_comparable(call):
         return False
+    values = np.asarray(call.actual)[call.wrong]
     return values.dtype.kind == "f" and len(np.unique(values[values != np.round(values)])) >= 3
 
 
-def diagnose(call: Call, suspects: Iterable[Mistake]) -> Cause | None:
+def diagnose(call: Call, suspects: Iterable[Mistake], must_fit_all: bool = False) -> Cause | None:
+    """With `must_fit_all`, a failure that a suspect says nothing about rules it out too."""
     # Another failure may come from a second mistake, so it only counts when this one is not enough.
     alone = is_telling(call)
     others = [
@@ -75,6 +80,11 @@ def diagnose(call: Call, suspects: Iterable[Mistake]) -> Cause | None:
     ]
     for suspect in suspects:
         verdict = suspect.verdict(call)
-        if verdict and not any(suspect.verdict(other) is False for other in others):
+        rulings = ((suspect.verdict(other), other) for other in others)
+        if verdict and not any(
+            ruling is False
+            or (must_fit_all and not ruling and is_comparable(other) and other.has_failed)
+            for ruling, other in rulings
+        ):
             return suspect.cause(verdict)
     return None

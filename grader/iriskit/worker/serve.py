@@ -137,10 +137,10 @@ class Server:
         target: list[Any],
         args: tuple[Any, ...] | None,
         kwargs: dict[str, Any],
-        files: dict[str, bytes],
-        meter: dict[str, Any] | None,
-        is_timed: bool,
-        watch_random: bool,
+        files: dict[str, bytes] | None = None,
+        meter: dict[str, Any] | None = None,
+        is_timed: bool = False,
+        watch_random: bool = False,
     ) -> dict[str, Any]:
         """`target` is an exercise's name or a handle, then any attributes. No `args` only reads."""
         reply: dict[str, Any] = {}
@@ -151,10 +151,11 @@ class Server:
             first, *attributes = target
             is_handle = isinstance(first, Handle)
             owner = self._objects[first.number] if is_handle else self._find(first)
-            value = found = attrgetter(*attributes[0].split())(owner) if attributes else owner
+            found: Any = attrgetter(*attributes[0].split())(owner) if attributes else owner
+            value = found
             if args is not None:
                 self._surroundings.is_muted = is_timed or meter is not None
-                for name, content in files.items():
+                for name, content in (files or {}).items():
                     _put(name, content)
                 states = _random_states() if watch_random else {}
                 call = functools.partial(found, *args, **kwargs)
@@ -175,7 +176,9 @@ class Server:
             raise
         except BaseException as error:
             reply["error"] = self._describe(error)
-        reply["changed"] = [key for key in pristine if pristine[key] != _snapshot(given[key])]
-        reply["printed"] = self._surroundings.printed()
-        reply["warned"] = list(self._surroundings.warned.items())
-        return reply
+        remarks = {
+            "changed": [key for key in pristine if pristine[key] != _snapshot(given[key])],
+            "printed": self._surroundings.printed(),
+            "warned": list(self._surroundings.warned.items()),
+        }
+        return reply | remarks if any(remarks.values()) else reply

@@ -73,5 +73,7 @@ class Surroundings:
             self._filter = warnings.filters[:1]
 
     def printed(self) -> str:
+        if not self._sink.kept:
+            return ""
         text = self._sink.kept[: limits.OUTPUT_BYTES].decode(errors="replace")
         return text + "\n..." * (len(self._sink.kept) > limits.OUTPUT_BYTES)

@@ -49,7 +49,8 @@ def _rebuilt(data: bytes, dtype: str, shape: tuple[int, ...], order: str) -> np.
 
 
 def _reduced(array: np.ndarray) -> tuple[Any, ...]:
-    """Pickle's own way is slower, and makes a view contiguous; memory order is part of the tests."""
+    """Pickle's own way is slower, and makes a view contiguous; memory order is part of
+    the tests."""
     order = "C" if array.flags.c_contiguous else "F" if array.flags.f_contiguous else "strided"
     return _rebuilt, (array.tobytes(), array.dtype.str, array.shape, order)
 
@@ -111,7 +112,8 @@ def plain(value: Any) -> Any:
 
 
 class Packer:
-    """Kept from one reply to the next, like `Unpacker`: making a JSON coder costs more than using it."""
+    """Kept from one reply to the next, like `Unpacker`: making a JSON coder costs more
+    than using it."""
 
     def __init__(self) -> None:
         self._encode = json.JSONEncoder(default=self._tagged, check_circular=False).encode
