@@ -110,6 +110,9 @@ def load_table(path: str) -> tuple[np.ndarray, np.ndarray, list[str]]:
     last = next((line for line in reversed(lines) if line.strip()), "")
     separator = "\t" if "\t" in last else ";" if ";" in last else ","
     rows = [(line, cells) for line, cells in _numbered_rows(lines, separator) if any(cells)]
+    # Spreadsheets may save empty columns at the right.
+    while rows and not any(cells[-1] for _, cells in rows):
+        rows = [(line, cells[:-1]) for line, cells in rows]
 
     has_number = [any(_is_number(cell.replace(",", ".")) for cell in cells) for _, cells in rows]
     if not any(has_number):

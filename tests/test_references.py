@@ -130,6 +130,7 @@ def spelled(spelling):
 def test_load_table_reads_iris_however_it_is_saved(tmp_path, spelling, separator, is_european):
     rows = spelled(spelling)
     if is_european:
+        rows = [[*row, "", ""] for row in rows]
         empty = [""] * len(rows[0])
         rows = [[str(cell).replace(".", ",") for cell in row] for row in rows]
         rows = [["Iris; measured, in cm", *empty[1:]], empty, *rows, empty]

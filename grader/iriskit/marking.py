@@ -66,7 +66,11 @@ def unrunnable(exercise: Exercise, points: float, program: Program) -> ExerciseR
         failure = Failure(program.unreadable[file], cause)
     else:
         status = results.NOT_STARTED if home else results.MISSING
-        note = "Not started." if home else f"No file defines `{exercise.name}`; check its spelling."
+        note = (
+            "Not started: the stub is as it came."
+            if home
+            else f"No file defines `{exercise.name}`; check its spelling."
+        )
         return ExerciseResult(exercise.name, status, 0.0, points, notes=[note])
     return _result(exercise, points, {VALUES: FAILED}, {VALUES: failure})
 
