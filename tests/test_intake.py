@@ -45,6 +45,8 @@ def test_canvas(download, tmp_path):
             "studentb_104_9005_work.zip": zipped(
                 {"work/scaling.py": ZSCORE, "__MACOSX/._x.py": "?"}
             ),
+            "studentb_104_9000_work-0.zip": zipped({"scaling.py": ZSCORE_DDOF}),
+            "studentb_104_9007_work-2.zip": zipped({"a/b/scaling.py": ZSCORE}),
             "studentc_105_text.html": "<p>sorry</p>",
             "LATE_anon_x7Yz_9006_hw_1_2.ipynb": notebook(ZSCORE),
             "rubric.py": ZSCORE,
@@ -155,6 +157,7 @@ def test_what_cannot_be_read_gets_a_row_with_the_reason(tmp_path):
         "link": ("a.zip", link_in_zip(), "is a link"),
         "bomb": ("a.zip", zipped({"a.py": bytes(limits.UNPACKED_BYTES + 1)}), "limit of 200 MB"),
         "nested": ("a.zip", nested, "nested deeper"),
+        "bzip2": ("a.zip", zipped({"a.py": ZSCORE}, zipfile.ZIP_BZIP2), "another compression"),
         "huge": ("a.py", "#" * (limits.SOURCE_BYTES + 1), "limit of 1 MB"),
         "many": ("a.zip", zipped({f"{n}.py": "" for n in range(201)}), "limit of 200 code files"),
     }

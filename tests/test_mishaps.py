@@ -288,3 +288,14 @@ def test_a_rearranged_notebook_is_marked_by_its_last_definitions(mark, tmp_path)
 def test_a_notebook_error_names_its_cell(mark):
     marks = mark({"a.ipynb": notebook("x = 1", "\ndef zscore(X):\n    return X.nope")}, ["zscore"])
     assert marks.exercises[0].failures[0].place == "a.ipynb, cell 2, line 3"
+
+
+def test_trying_an_answer_out_under_its_own_name_costs_nothing(mark):
+    tried = "zscore = zscore(np.eye(2))"
+    marks = mark({"a.ipynb": notebook(ZSCORE, tried), "b.py": "zscore = 1"}, ["zscore"])
+    assert (marks.score, marks.warnings) == (8, [])
+
+
+def test_a_later_copy_that_is_not_python_is_skipped_with_a_note(mark):
+    marks = mark({"a.ipynb": notebook(ZSCORE, "def zscore(X)")}, ["zscore"])
+    assert marks.score == 8 and "Skipped a.ipynb, cell 2" in marks.notes[-1]

@@ -14,6 +14,12 @@ def _from(call, dists, columns):
 
 
 @mistake
+def equal_distances(call):
+    """Rows at equal distances are merged, or all let in. Exactly k rows count, once each."""
+    return (call.wrong.any() and call.facts["equal_distances"]) or None
+
+
+@mistake
 def farthest(call, X_train, y_train, X_test, k):
     """The k farthest rows are used, not the k nearest."""
     return _from(call, -draw.distances(X_train, X_test), np.s_[:k])

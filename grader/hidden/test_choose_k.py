@@ -23,3 +23,4 @@ def test_boundary(answer, rng):
     ks, scores = scene(rng)
     for tolerance in (0.0, 3 / 64, 3 / 64 - 2e-6):
         answer.agrees(ks, scores, tolerance)
+    answer.agrees(ks[:2], np.array([0.75 - 2e-6, 0.75]), 0.0)

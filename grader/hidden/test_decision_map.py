@@ -52,6 +52,12 @@ def float_step(call, X, y, k, bounds, resolution=55):
 
 
 @mistake
+def whole_number_bounds(call, X, y, k, bounds, *_):
+    """Only bounds that are whole numbers go wrong: the centres are kept in an integer array."""
+    return isinstance(bounds[0], int) if call.has_failed else None
+
+
+@mistake
 def k_ignored(call):
     """`k` is not handed on: a fixed number of neighbours votes."""
     return any(_at(call, _centres(call), k=k) for k in (1, 3, 5))
@@ -71,5 +77,6 @@ def test_shapes(answer, rng):
     answer.agrees(X[:8], y[:8], 2, (-3.0, 5.0, 1.0, 7.0))
     for points, labels in draw.orders(X, y):
         answer.agrees(points, labels, 3, (0.0, 1.0, 2.0, 3.0), 1)
+    answer.agrees(X, y, 1, (-3, 5, 1, 7), 12)
     # With these bounds, np.arange with a float step gives one cell too many.
     answer.agrees(X + np.array([5, 2]), y, 1, (4.3, 7.9, 4.3, 7.9), 13)

@@ -16,12 +16,6 @@ def weighted(call, X_train, y_train, X_test, k):
     return call.gave(draw.tallies(call.facts["votes"], 1 / (dists + 1e-9)).argmax(axis=1))
 
 
-@mistake
-def equal_distances(call):
-    """Rows at equal distances are merged, or all let in. Exactly k rows vote, one vote each."""
-    return (call.wrong.any() and call.facts["equal_distances"]) or None
-
-
 def agrees(answer, X_train, y_train, X_test, k, tied=False, most=16):
     X_test = draw.clear_queries(X_train, X_test, k, y_train, tied)[:most]
     ranking = np.argsort(draw.distances(X_train, X_test), axis=1)

@@ -49,3 +49,12 @@ def test_shapes(answer, rng):
     X, y, _ = scene(rng, 60, 1, 7)
     for train, targets in draw.orders(X, y):
         agrees(answer, train, targets, X, 2)
+
+
+def test_shapes_with_equal_distances(answer, rng):
+    # Whichever equally distant rows are taken, exactly k of them give the same mean.
+    near, far = rng.uniform(1, 4), rng.uniform(5, 9)
+    X_train = np.array([[1.0], [-1], [3], [3], [-3], [3]])
+    call = answer(X_train, np.array([near] * 2 + [far] * 4), np.zeros((1, 1)), 3)
+    call.facts["equal_distances"] = True
+    call.equals([(2 * near + far) / 3])

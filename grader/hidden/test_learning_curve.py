@@ -58,6 +58,21 @@ def classes_from_validation(call, X_train, y_train, X_val, y_val, *_):
 
 
 @mistake
+def rows_carried_over(call, X_train, y_train, X_val, y_val, sizes, k):
+    """The rows of earlier sizes are still in the training set. Start afresh for each size."""
+    chosen = [_of_each_class(y_train, np.s_[:size]) for size in sizes]
+    return _trained_on(call, lambda size: np.hstack(chosen[: sizes.tolist().index(size) + 1]))
+
+
+@mistake
+def unstable_grouping(call, X_train, y_train, *_):
+    """The rows are grouped by a sort that does not keep their order within a class. A mask keeps
+    it, and so does `kind="stable"`."""
+    order = np.argsort(y_train)
+    return _trained_on(call, lambda size: order[_of_each_class(y_train[order], np.s_[:size])])
+
+
+@mistake
 def size_ignored(call, X_train, y_train, *_):
     """The model is trained on all rows, whatever the size."""
     return _trained_on(call, lambda size: np.arange(len(y_train)))

@@ -1,6 +1,7 @@
 """A course: its manifest, and where its parts are."""
 
 import graphlib
+import hashlib
 import math
 import sys
 from collections.abc import Iterable, Mapping
@@ -18,6 +19,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+PACKAGE = Path(__file__).parent
 MANIFEST = Path("grader", "course.toml")
 # Two checks have a meaning of their own: see `iriskit.result.score`.
 VALUES, METHOD = "values", "method"
@@ -153,10 +155,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def load(root: Path | None = None) -> Course:
     """The course in `root`, or else the one that came with this copy of iriskit."""
-    package = Path(__file__).parent
-    root = (
-        root or (package / "kit" if (package / "kit").is_dir() else package.parents[1])
-    ).resolve()
+    own = PACKAGE / "kit" if (PACKAGE / "kit").is_dir() else PACKAGE.parents[1]
+    root = (root or own).resolve()
     path = root / MANIFEST
     if not path.is_file():
         raise UserError(f"{root} is not a course: it has no {MANIFEST}.")
@@ -182,20 +182,24 @@ def load(root: Path | None = None) -> Course:
     return Course(root, title, rules, chapters, {exercise.name: exercise for exercise in ordered})
 
 
+def engine_files() -> list[Path]:
+    """Without the course that an installed kit keeps inside the package."""
+    paths = [*PACKAGE.glob("*.py"), *PACKAGE.glob("*/*.*")]
+    return [path for path in paths if path.parent.name not in ("kit", "__pycache__")]
+
+
 def fingerprint(course: Course) -> str:
     """Changes with anything that could change a mark: the engine, the course or NumPy."""
-    import hashlib
     from importlib.metadata import version
 
-    package, grader = Path(__file__).parent, course.root / "grader"
-    engine = [path for path in package.rglob("*.py") if package / "kit" not in path.parents]
+    grader = course.root / "grader"
     folders = [
         course.root / "solutions",
         course.root / "data",
         grader / "public",
         grader / "hidden",
     ]
-    files = [course.root / MANIFEST, *grader.glob("*.py"), *engine]
+    files = [course.root / MANIFEST, *grader.glob("*.py"), *engine_files()]
     files += [path for folder in folders for path in folder.glob("*") if path.is_file()]
     digests = sorted(hashlib.sha256(path.read_bytes()).hexdigest() for path in files)
     return hashlib.sha256(f"{digests}{version('numpy')}".encode()).hexdigest()

@@ -116,6 +116,15 @@ def diagonal_zeroed(call):
 
 
 @mistake
+def mirrored(call):
+    """One half of a square result is copied to the other. That is only right when the two sets are
+    the same."""
+    halves = (np.triu(call.expected), np.tril(call.expected))
+    guesses = [half + half.T - np.diag(half.diagonal()) * n for half in halves for n in (1, 2)]
+    return any(map(call.gave, guesses)) or None
+
+
+@mistake
 def near_zero(call):
     """Only distances at or near 0 are off. An epsilon, a threshold or float32 changes them;
     raising negative squares to exactly 0 is all that is needed."""

@@ -56,7 +56,8 @@ def strict(call, ks, scores, tolerance):
 
 @mistake
 def nearly_enough(call, ks, scores, tolerance):
-    """A score just under the limit is let in, as `isclose` or rounding would. Compare exactly."""
+    """A score just under the limit is let in, by `isclose`, by rounding, or by a default that
+    stands in for a tolerance of 0."""
     shortfall = scores.max() - tolerance - scores[ks == call.actual][0]
     return 0 < shortfall < 1e-4 or None
 

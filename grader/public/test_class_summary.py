@@ -37,6 +37,12 @@ def zero_replaced(call):
 
 
 @mistake(on="means")
+def single_row_skipped(call, X, y):
+    """A class of one row is skipped. Its mean is that row, and its deviation is 0."""
+    return call.gave(call.expected * (_sizes(y) > 1))
+
+
+@mistake(on="means")
 def rows_assumed_grouped(call, X, y):
     """The rows are taken to be grouped by label already. They come in any order."""
     return call.gave([part.mean(axis=0) for part in np.split(X, _sizes(y).cumsum()[:-1])])

@@ -9,7 +9,8 @@ PLAIN = "length,width,kind\n" + ROWS
 
 @mistake(on="X")
 def id_kept(call):
-    """The first column is kept, although its heading is Id (in some case) or empty."""
+    """The first column is kept, although its heading is Id (in some case) or empty. Look in the
+    last row above the data, and split it before you strip it."""
     return (call.facts["ids"] and call.actual[:, 1:].tolist() == call.expected.tolist()) or None
 
 

@@ -14,6 +14,13 @@ def wrong_axis(call, labels, n_classes):
     return call.actual.shape in shapes or None
 
 
+@mistake
+def last_class_left_out(call, labels, n_classes):
+    """The last class can never win. Check where your range or slice over the classes ends."""
+    others = [[label for label in row if label < n_classes - 1] for row in labels.tolist()]
+    return call.gave([max(sorted(row), key=row.count, default=0) for row in others])
+
+
 def elects(answer, labels, n_classes, winners):
     call = answer(labels, n_classes)
     call.facts["votes"] = labels

@@ -101,7 +101,8 @@ def counts_carried_over(call):
     """The counts of earlier rows are still there. Start from zero for each row."""
     votes = call.facts["votes"]
     so_far = (votes[:, :, None] == np.arange(votes.max() + 1)).sum(axis=1).cumsum(axis=0)
-    return call.gave(so_far.argmax(axis=1))
+    in_row = np.take_along_axis(so_far, votes, axis=1).argmax(axis=1)
+    return call.gave(so_far.argmax(axis=1)) or call.gave(votes[np.arange(len(votes)), in_row])
 
 
 @mistake

@@ -1,11 +1,10 @@
 """Sorts a download into one hand-in a student. Every entry is matched or listed."""
 
 import hashlib
-import os
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
@@ -13,6 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from iriskit import limits
 from iriskit.classroom import lms, times
+from iriskit.classroom.nodes import Node, folder_node, zip_node
 from iriskit.classroom.record import Student
 from iriskit.course import Course
 from iriskit.errors import UserError
@@ -22,28 +22,6 @@ from iriskit.source.gather import Entry, Gathered, Refused
 TIMESTAMP = "timestamp.txt"
 UNSAFE_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]|^\.|[. ]$')
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Node:
-    """A file, or a folder that is listed only when it is needed."""
-
-    name: str
-    entry: Entry | None
-    children: Callable[[], list["Node"]] = list
-    entries: Callable[[], Iterator[Entry]] = lambda: iter(())
-
-    def child(self, name: str) -> "Node | None":
-        return next((node for node in self.children() if node.name == name), None)
-
-    def text(self) -> str:
-        if not (self.entry and self.entry.open):
-            return ""
-        try:
-            with self.entry.open() as stream:
-                return stream.read(500).decode("utf-8-sig", errors="replace")
-        except gather.ZIP_ERRORS:
-            return ""
 
 
 @dataclass
@@ -74,36 +52,6 @@ class Intake:
     unmatched: list[str] = field(default_factory=list)
     # Set for an nbgrader tree.
     assignment: str | None = None
-
-
-def _folder_node(path: Path, skipped: Path) -> Node:
-    def children() -> list[Node]:
-        with os.scandir(path) as scan:
-            items = [item for item in scan if not gather.is_clutter(item.name)]
-        return [
-            _folder_node(path / item.name, skipped)
-            if item.is_dir(follow_symlinks=False)
-            else Node(item.name, gather.file_entry(path / item.name, item.name))
-            for item in sorted(items, key=lambda item: item.name)
-            if path / item.name != skipped
-        ]
-
-    return Node(path.name, None, children, lambda: gather.folder_entries(path))
-
-
-def _zip_node(name: str, entries: list[Entry]) -> Node:
-    def children() -> list[Node]:
-        files, folders = [], defaultdict(list)
-        for entry in entries:
-            top, slash, rest = entry.path.partition("/")
-            if slash and top not in ("", ".."):
-                folders[top].append(replace(entry, path=rest))
-            else:
-                files.append(Node(entry.path, entry))
-        nodes = [*files, *(_zip_node(top, inside) for top, inside in folders.items())]
-        return sorted(nodes, key=lambda node: node.name)
-
-    return Node(name, None, children, lambda: iter(entries))
 
 
 def _claims(nodes: list[Node]) -> dict[str, lms.Claim]:
@@ -176,9 +124,8 @@ def _is_stray(node: Node, course: Course, has_company: bool) -> bool:
         return True
     if not (has_company and name.endswith(".py") and node.entry.open):
         return False
-    with node.entry.open() as stream:
-        content = stream.read(limits.SOURCE_BYTES)
-    return name[:-3] in course.chapters or not any(e.encode() in content for e in course.exercises)
+    content = node.text(limits.SOURCE_BYTES)
+    return name[:-3] in course.chapters or not any(e in content for e in course.exercises)
 
 
 def _from_plain(nodes: list[Node], course: Course, is_lms: bool, intake: Intake) -> None:
@@ -240,13 +187,13 @@ def take_in(
     if not path.exists():
         raise UserError(f"There is no folder or zip called {path}.")
     if path.is_dir():
-        root = _folder_node(path.resolve(), out.resolve())
+        root = folder_node(path.resolve(), out.resolve())
     else:
         try:
             archive = stack.enter_context(zipfile.ZipFile(path))
         except (zipfile.BadZipFile, ValueError, NotImplementedError):
             raise UserError(f"{path} is not a whole zip file. Download it again.") from None
-        root = _zip_node(path.stem, list(gather.zip_entries(archive)))
+        root = zip_node(path.stem, list(gather.zip_entries(archive)))
     root, intake = _unwrapped(root, not path.is_dir()), Intake()
     nodes = root.children()
     if root.name == "submitted" and not any(

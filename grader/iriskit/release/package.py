@@ -8,10 +8,8 @@ from pathlib import Path
 import tomli_w
 
 from iriskit import __version__, feedback
-from iriskit.course import MANIFEST, Course, read_toml
+from iriskit.course import MANIFEST, PACKAGE, Course, engine_files, read_toml
 from iriskit.release import Files
-
-PACKAGE = Path(__file__).parents[1]
 
 
 def _copied(root: Path, paths: Iterable[Path], under: str = "") -> Files:
@@ -19,8 +17,7 @@ def _copied(root: Path, paths: Iterable[Path], under: str = "") -> Files:
 
 
 def _engine() -> Files:
-    paths = [path for path in PACKAGE.rglob("*.py") if PACKAGE / "kit" not in path.parents]
-    return _copied(PACKAGE, [*paths, *(PACKAGE / "templates").iterdir()], "grader/iriskit/")
+    return _copied(PACKAGE, engine_files(), "grader/iriskit/")
 
 
 def data(course: Course) -> Files:
@@ -113,7 +110,11 @@ def exercises(course: Course, points: Mapping[str, float]) -> Files:
 
 
 def student_kit(course: Course, points: Mapping[str, float]) -> Files:
-    files = _engine() | data(course) | _public_suites(course, points)
+    files = (
+        _copied(PACKAGE, engine_files(), "grader/iriskit/")
+        | data(course)
+        | _public_suites(course, points)
+    )
     files |= _manifest(course, points, points) | stubs(course, points, "grader/stubs")
     return files | _pyproject(files)
 
@@ -124,6 +125,10 @@ def grader_kit(course: Course, points: Mapping[str, float]) -> Files:
     paths += [
         path for kind in ("public", "hidden") for path in course.root.glob(f"grader/{kind}/*.py")
     ]
-    files = _engine() | data(course) | _copied(course.root, paths)
+    files = (
+        _copied(PACKAGE, engine_files(), "grader/iriskit/")
+        | data(course)
+        | _copied(course.root, paths)
+    )
     files |= _manifest(course, points, course.exercises)
     return files | _pyproject(files)

@@ -53,9 +53,9 @@ class Watchdog:
     def start_clock(self, patience: float) -> None:
         """Begin a call that may take `patience` times the usual time."""
         self._patience = patience
-        self._started = self._looked = time.monotonic()
+        self._looked = time.monotonic()
         self._cpu: float | None = None
-        self._computed = self._slept = 0.0
+        self._computed = self._slept = self._waited = 0.0
 
     def send(self, **request: Any) -> None:
         try:
@@ -97,7 +97,9 @@ class Watchdog:
         import psutil  # Most calls end before the first look.
 
         now = time.monotonic()
-        elapsed, self._looked = now - self._looked, now
+        # A long gap means that the grader itself was held up or suspended.
+        elapsed, self._looked = min(now - self._looked, 2 * POLL_SECONDS), now
+        self._waited += elapsed
         try:
             self._usage = usage = self._usage or psutil.Process(self.process.pid)
             with usage.oneshot():
@@ -108,7 +110,7 @@ class Watchdog:
             return
         if self._cpu is not None:
             computed = cpu - self._cpu
-            slept = min(elapsed, 2 * POLL_SECONDS) if is_asleep and not computed else 0.0
+            slept = elapsed if is_asleep and not computed else 0.0
             self._computed += computed
             self._slept += slept
             self.spent += computed + slept
@@ -118,7 +120,7 @@ class Watchdog:
             ("threads", threads > limits.THREADS),
             ("time", self._computed > limits.CPU_SECONDS * self._patience),
             ("sleep", self._slept > limits.SLEEP_SECONDS * self._patience),
-            ("sleep", now - self._started > limits.WALL_SECONDS),
+            ("sleep", self._waited > limits.WALL_SECONDS),
             ("total_time", self.spent > limits.EXERCISE_SECONDS),
         ):
             if is_passed:

@@ -1,5 +1,6 @@
 """Collects the Python files and notebooks of one submission from folders and zips, safely."""
 
+import errno
 import io
 import itertools
 import os
@@ -20,6 +21,8 @@ CODE_SUFFIXES = (".py", ".ipynb")
 NOT_WORK = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv", "thumbs.db"}
 # Beside grader/course.toml these are the kit's own, and no work of the student's.
 KIT_FOLDERS = ("grader", "solutions", "tests", "benchmarks", "sample-class", "build", "marks")
+TOO_MANY = f"It holds more than the limit of {limits.ENTRIES:,} files."
+TOO_LARGE = f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB."
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
@@ -86,12 +89,19 @@ def file_entry(path: Path, name: str, root: Path | None = None) -> Entry:
     return Entry(name, path.stat().st_size, lambda: path.open("rb"))
 
 
+def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    # With bzip2 or LZMA, zipfile puts no bound on what one read expands to.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise OSError(errno.ENOTSUP, "its zip uses another compression than the usual Deflate")
+    return archive.open(info)
+
+
 def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         path = re.sub(r"^(\./)+", "", info.filename.replace("\\", "/"))
         if path and not path.endswith("/") and not is_clutter(path):
             is_link = stat.S_ISLNK(info.external_attr >> 16)
-            yield Entry(path, info.file_size, None if is_link else partial(archive.open, info))
+            yield Entry(path, info.file_size, None if is_link else partial(_open, archive, info))
 
 
 def _without_kit(entries: list[Entry]) -> list[Entry]:
@@ -106,7 +116,7 @@ def _read(entry: Entry, into: Gathered) -> bytes:
     assert entry.open
     into.unpacked += entry.size
     if into.unpacked > limits.UNPACKED_BYTES:
-        raise Refused(f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB.")
+        raise Refused(TOO_LARGE)
     with entry.open() as stream:
         return stream.read(entry.size)
 
@@ -115,9 +125,9 @@ def _add(entries: Iterable[Entry], into: Gathered, prefix: str, depth: int) -> N
     listed = list(itertools.islice(entries, limits.ENTRIES + 1))
     into.entries += len(listed)
     if into.entries > limits.ENTRIES:
-        raise Refused(f"It holds more than the limit of {limits.ENTRIES:,} files.")
+        raise Refused(TOO_MANY)
     if depth and sum(entry.size for entry in listed) > limits.UNPACKED_BYTES:
-        raise Refused(f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB.")
+        raise Refused(TOO_LARGE)
     for entry in _without_kit(listed):
         path, lower = prefix + entry.path, entry.path.lower().removesuffix(".txt")
         if ".." in entry.path.split("/") or re.match(r"/|[A-Za-z]:/", entry.path):
@@ -138,7 +148,11 @@ def _add_file(entry: Entry, path: str, into: Gathered, depth: int) -> None:
     if path.lower().endswith(".zip"):
         if depth >= limits.ZIP_DEPTH:
             raise Refused(f"Its zips are nested deeper than the limit of {limits.ZIP_DEPTH}.")
-        with zipfile.ZipFile(io.BytesIO(_read(entry, into))) as archive:
+        content = _read(entry, into)
+        # Counted first, since zipfile reads a whole directory into memory.
+        if content.count(b"PK\x01\x02") > limits.ENTRIES:
+            raise Refused(TOO_MANY)
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _add(zip_entries(archive), into, f"{path}/", depth + 1)
         return
     most = limits.SOURCE_BYTES if path.lower().endswith(".py") else limits.NOTEBOOK_BYTES

@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-import pickle
 import re
 import sys
 from collections import defaultdict
@@ -12,7 +11,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from iriskit.source.module import IMPORTS, Module, Statement, compile_module, compiled
+from iriskit.source.module import DEFINITIONS, IMPORTS, Module, Statement, compile_module, compiled
 from iriskit.source.read import Source, Unreadable, read
 from iriskit.source.statements import Broken
 from iriskit.worker.loader import ANY_FILE
@@ -31,8 +30,8 @@ def _stem(file: str) -> tuple[str, int]:
 
 def _preference(file: str, wanted: str) -> tuple[Any, ...]:
     """The stated rule, best first: the right name, the highest copy number, the fewest folders."""
-    stem, number = _stem(file)
-    return (stem != wanted, -number, file.count("/"), file)
+    number = max(_stem(part)[1] for part in file.split("/"))
+    return (_stem(file)[0] != wanted, -number, file.count("/"), file)
 
 
 def _digest(statements: Iterable[Statement]) -> bytes:
@@ -57,7 +56,10 @@ class Home:
 
     @property
     def rank(self) -> int:
-        return 2 if self.is_stub else 1 if isinstance(self.definition, Broken) else 0
+        """Best first: a definition, one that is not Python, any other binding, a stub."""
+        if isinstance(self.definition, Broken):
+            return 1
+        return 3 if self.is_stub else 0 if isinstance(self.definition.node, DEFINITIONS) else 2
 
 
 @dataclass(frozen=True)
@@ -148,42 +150,6 @@ class Program:
             "importable": self.importable,
         }
 
-    def with_loops_cut(self, lines: Iterable[tuple[str, int]]) -> "Program | None":
-        """The same code with the loops that start on these lines ending after one turn."""
-        modules, is_cut = dict(self.modules), False
-        for file, line in sorted(lines):
-            if file not in modules:
-                continue
-            statements = list(modules[file].statements)
-            for number, statement in enumerate(statements):
-                if statement.node.lineno <= line <= (statement.node.end_lineno or 0):
-                    node = _with_loop_cut(statement.node, line)
-                    if node:
-                        statements[number], is_cut = compiled(node, file), True
-            modules[file] = replace(modules[file], statements=statements)
-        return replace(self, modules=modules) if is_cut else None
-
-
-def _with_loop_cut(statement: ast.stmt, line: int) -> ast.stmt | None:
-    def loops(root: ast.stmt) -> list[ast.For | ast.comprehension | ast.While]:
-        return [
-            node
-            for node in ast.walk(root)
-            if (isinstance(node, ast.For | ast.comprehension) and node.iter.lineno == line)
-            or (isinstance(node, ast.While) and node.lineno == line)
-        ]
-
-    if not loops(statement):
-        return None
-    statement = pickle.loads(pickle.dumps(statement))  # A deep copy, but quicker.
-    for loop in loops(statement):
-        if isinstance(loop, ast.While):
-            loop.body.append(ast.Break())
-        else:
-            islice = ast.parse("__import__('itertools').islice", mode="eval").body
-            loop.iter = ast.Call(islice, [loop.iter, ast.Constant(1)], [])
-    return ast.fix_missing_locations(statement)
-
 
 def _definitions(module: Module, exercises: Container[str]) -> dict[str, Home]:
     """The last definition of each exercise in a file; a stub never replaces an attempt."""
@@ -221,7 +187,7 @@ def _choose_homes(program: Program, chapters: Mapping[str, str]) -> None:
         for other in others:
             if other.is_stub:
                 remarks[f"Used {chosen.file}, not the stub in {other.file},"].append(name)
-            elif _differ(chosen.definition, other.definition):
+            elif other.rank < 2 and _differ(chosen.definition, other.definition):
                 conflicts[f"{chosen.file} and {other.file} differ; used {chosen.file}"].append(name)
     for remark, names in remarks.items():
         program.notes.append(f"{remark} for {', '.join(names)}.")
@@ -241,7 +207,7 @@ def _replace_stubs(program: Program) -> None:
         kept = []
         for statement in module.statements:
             home = program.homes.get(statement.names[0]) if statement.is_stub else None
-            if not home or home.rank != 0:
+            if not home or home.is_stub or isinstance(home.definition, Broken):
                 kept.append(statement)
             elif home.file != file:
                 link = ast.parse(f"from {ANY_FILE} import {statement.names[0]}").body[0]

@@ -51,9 +51,9 @@ def _skips(runner: Runner) -> Iterable[tuple[tuple[str, ...], str]]:
 
 def skip_notes(runner: Runner) -> list[str]:
     program = runner.program
-    notes = [
-        f"Skipped {what}." for names, what in _skips(runner) if not program.homes.keys() & names
-    ]
+    # The feedback on an exercise already tells of its own syntax error.
+    told = {name for name, home in program.homes.items() if isinstance(home.definition, Broken)}
+    notes = [f"Skipped {what}." for names, what in _skips(runner) if told.isdisjoint(names)]
     notes += [
         f"Skipped {module.source.place(line)} (an `if __name__` block)."
         for module in program.modules.values()

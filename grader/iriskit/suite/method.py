@@ -7,6 +7,7 @@ import numpy as np
 
 from iriskit.result import Cause
 from iriskit.sandbox.reply import Line, Reading, Step
+from iriskit.source.loops import with_loops_cut
 from iriskit.suite.answer import Answer
 from iriskit.suite.call import Call
 
@@ -108,7 +109,7 @@ def require_loops_matter(
 ) -> None:
     """With the loops on these lines cut short, the result must change."""
     own = [step for step in steps if not step.inner]
-    if program := answer.runner.program.with_loops_cut({(s.file, s.line) for s in own}):
+    if program := with_loops_cut(answer.runner.program, {(s.file, s.line) for s in own}):
         with answer.running(program):
             call = answer.run(args)
         answer.history.remove(call)

@@ -6,6 +6,7 @@ import io
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pytest
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 # Only a fault of a suite can take this long: workers are stopped far sooner.
 BACKSTOP_SECONDS = 3600
+SETTINGS = Path(__file__).with_name("marking.ini")
 UNUSED_PLUGINS = """
     cacheprovider capture doctest faulthandler junitxml legacypath logging monkeypatch pastebin
     recwarn setuponly setupplan stepwise subtests threadexception tmpdir unittest
@@ -136,7 +138,15 @@ def with_suites(course: Course, names: Iterable[str], job: Callable[[Suites], T]
     """Collect the suites of these exercises, and give them to `job`."""
     files = [str(file) for name in names for file in course.suite_files(name)]
     folder = str(course.root / "grader")
-    options = ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder, "--assert=plain"]
+    options = [
+        "-c",
+        str(SETTINGS),
+        "--rootdir",
+        folder,
+        "--confcutdir",
+        folder,
+        "--assert=plain",
+    ]
     options += [f"-pno:{name}" for name in ("terminal", *UNUSED_PLUGINS.split())]
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTEST_TIMEOUT"):

@@ -83,7 +83,10 @@ class Loader:
             # A borrowed name must exist even if its own definition is not Python.
             names.update(item for item in self._borrowed.items() if self.homes[item[0]] == file)
             for number, code, is_announced in self.files[file]:
+                before = {name: names[name] for name in self.homes.keys() & names.keys()}
                 self._execute(file, number, code, names, is_announced)
+                # Trying an answer out as `accuracy = accuracy(a, b)` must not cost it.
+                names.update(item for item in before.items() if not callable(names.get(item[0])))
                 for name in self._borrowed.keys() & names.keys():
                     names[name] = self._borrowed[name]
         return self._modules[file]
