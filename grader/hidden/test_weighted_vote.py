@@ -60,14 +60,6 @@ def test_zeros(answer, rng):
     answer.agrees(labels[keep], dists[keep], n_classes)
 
 
-def test_zeros_are_exact(answer, rng):
-    call = answer(
-        np.array([[1, 0, 0], [1, 0, 0]]), np.array([[0, 1e-13, 1e-13], [1e-13, 1e-12, 1e-12]]), 2
-    )
-    call.facts["tiny"] = True
-    call.equals([1, 1])
-
-
 def test_ties(answer, rng):
     pairs = np.array([rng.permutation(12)[:2] for _ in range(30)])
     call = answer(

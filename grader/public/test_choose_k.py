@@ -48,18 +48,18 @@ def sorted_apart(call, ks, scores, tolerance):
 
 
 @mistake
-def strict(call, ks, scores, tolerance):
-    """A score exactly on the limit is good enough too. With a tolerance of 0, the best one is."""
-    is_on_limit = (scores == scores.max() - tolerance) & (ks == call.expected)
-    return (call.has_failed and is_on_limit.any()) or None
-
-
-@mistake
 def nearly_enough(call, ks, scores, tolerance):
     """A score just under the limit is let in, by `isclose`, by rounding, or by a default that
     stands in for a tolerance of 0."""
     shortfall = scores.max() - tolerance - scores[ks == call.actual][0]
     return 0 < shortfall < 1e-4 or None
+
+
+@mistake
+def strict(call, ks, scores, tolerance):
+    """A score exactly on the limit is good enough too. With a tolerance of 0, the best one is."""
+    is_on_limit = (scores == scores.max() - tolerance) & (ks == call.expected)
+    return (call.has_failed and is_on_limit.any()) or None
 
 
 @mistake

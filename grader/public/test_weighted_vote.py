@@ -44,6 +44,14 @@ def test_zeros(answer):
     answer(labels, dists, 3).equals([1, 0, 2])
 
 
+def test_zeros_are_exact(answer):
+    call = answer(
+        np.array([[1, 0, 0], [1, 0, 0]]), np.array([[0, 1e-13, 1e-13], [1e-13, 1e-12, 1e-12]]), 2
+    )
+    call.facts["tiny"] = True
+    call.equals([1, 1])
+
+
 def test_ties(answer):
     call = answer(np.array([[2, 1, 1], [0, 2, 2]]), np.array([[2.0, 4, 4], [1, 2, 2]]), 3)
     call.facts["tied"] = True
