@@ -8,6 +8,9 @@ def agrees(answer, labels, n_classes):
 
 def test_values(answer, rng):
     agrees(answer, draw.votes(rng, 5, 5, 3, tied=False), 3)
+
+
+def test_values_many_rows(answer, rng):
     agrees(answer, draw.votes(rng, 60, 7, 4, tied=False), 4)
 
 

@@ -111,7 +111,11 @@ def fewest_votes(call):
     pairs = zip(call.actual.tolist(), call.facts["votes"].tolist(), strict=True)
     is_rarest = all(row.count(label) <= min(Counter(row).values()) for label, row in pairs)
     # In a few short rows, most wrong labels are among the rarest.
-    return None if is_rarest and call.facts["votes"].size < 30 else is_rarest
+    return (
+        None
+        if is_rarest and (call.facts["votes"].size < 30 or call.facts["votes"].shape[1] < 5)
+        else is_rarest
+    )
 
 
 @mistake
