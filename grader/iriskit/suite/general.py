@@ -44,7 +44,14 @@ def no_return(call: Any) -> Any:
     such as `.sort()`."""
     reply = call.reply
     is_judged = call.args is not None and not call.part and not call.expected_error
-    return (is_judged and reply.value is None and not reply.error) or None
+    return reply.value is None if is_judged and not reply.error else None
+
+
+@mistake
+def sometimes_none(call: Any) -> Any:
+    """For this input, though not for others, the result is None. Some path has no `return`, or a
+    search that starts from None finds nothing."""
+    return no_return.verdict(call) or None
 
 
 @mistake
