@@ -184,3 +184,9 @@ def test_hidden_inputs_follow_the_code_but_not_its_comments(mark):
 def test_even_a_random_answer_gets_the_same_feedback_each_time(mark, noise):
     files = {"scaling.py": ZSCORE.replace("return ", f"return {noise} + ")}
     assert mark(files, ["zscore"]) == mark(files, ["zscore"])
+
+
+def test_a_prerequisite_in_a_file_that_cannot_be_read_is_lent(mark):
+    files = solutions()
+    files["distances.py"] = files["distances.py"].decode().encode("utf-16")
+    assert {COURSE.chapter_of[name] for name in lost(mark(files))} == {"distances"}

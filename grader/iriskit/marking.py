@@ -140,15 +140,17 @@ class _Marking:
             self._own_attempts[name] = attempt
         return self._own_attempts[name]
 
+    def _status_without_running(self, name: str) -> str | None:
+        result = unrunnable(self._course.exercises[name], 0, self._program)
+        return result.status if result else None
+
     def _used_prerequisites(self, name: str) -> list[str]:
-        """Those that were attempted and that the student's code refers to."""
-        homes = self._program.homes
-        needs = [n for n in self._course.prerequisites(name) if n in homes and not homes[n].is_stub]
-        used = self._program.uses(name) if needs else set()
-        return [need for need in needs if need in used]
+        """Those that the student's code refers to, and that were attempted."""
+        used = filter(self._program.uses(name).__contains__, self._course.prerequisites(name))
+        return [need for need in used if self._status_without_running(need) in (None, FAILED)]
 
     def _is_failing(self, name: str) -> bool:
-        is_broken = isinstance(self._program.homes[name].definition, Broken)
+        is_broken = self._status_without_running(name) == FAILED
         return is_broken or self._would_hang(name) or bool(self._own_attempt(name).failures)
 
     def _would_hang(self, name: str) -> bool:

@@ -50,11 +50,12 @@ class Suites:
     def __init__(self, course: Course, job: Callable[["Suites"], object]) -> None:
         self._course, self._job = course, job
         self.tests: dict[str, dict[str, list[pytest.Item]]] = defaultdict(lambda: defaultdict(list))
-        self.suspects: dict[str, list[Mistake]] = {}
+        self.suspects: dict[str, list[Mistake]] = defaultdict(list)
         self.outcome: Any = GraderError("pytest could not load the suites.")
         self._raised: BaseException | None = None
         self._session_fixtures: set[str] = set()
-        self._lasting: dict[pytest.Item, dict[str, Any]] = {}
+        # Tests that need no set-up, each with the session fixtures that it takes.
+        self._plain_tests: dict[pytest.Item, dict[str, Any]] = {}
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -96,7 +97,7 @@ class Suites:
         parameters = inspect.signature(item.function).parameters.keys()
         is_plain = not (item.cls or any(item.iter_markers()) or "request" in parameters)
         if is_plain and others <= self._session_fixtures & item.funcargs.keys():
-            self._lasting[item] = {name: item.funcargs[name] for name in others & parameters}
+            self._plain_tests[item] = {name: item.funcargs[name] for name in others & parameters}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> None:
@@ -114,7 +115,7 @@ class Suites:
 
     def run(self, item: Any, answer: Answer) -> AssertionError | None:
         item.config.stash[fixtures.CURRENT], self._raised = answer, None
-        if item in self._lasting:
+        if item in self._plain_tests:
             # pytest's set-up and reports cost more than most tests, and it has run this one before.
             wanted = item.function.__code__.co_varnames[: item.function.__code__.co_argcount]
             ours = {
@@ -123,7 +124,7 @@ class Suites:
                 if name in fixtures.MAKERS
             }
             try:
-                item.function(**self._lasting[item], **ours)
+                item.function(**self._plain_tests[item], **ours)
             except (Exception, pytest.fail.Exception) as error:
                 self._raised = error
         else:

@@ -22,10 +22,13 @@ class _Face(ModuleType):
 
     def __getattr__(self, name: str) -> Any:
         loader, file = self._source
-        names = vars(loader.module(file)) if file and not name.startswith("__") else {}
+        if name in loader.borrowed:
+            return loader.borrowed[name]
+        # The import machinery asks for other dunder names, which must not load the file.
+        is_wanted = file and (name == "__all__" or not name.startswith("__"))
+        names = vars(loader.module(file)) if is_wanted else {}
         if name == "__all__":
-            names = vars(loader.module(file)) if file else {}
-            return names.get("__all__", [each for each in names if not each.startswith("_")])
+            return [*loader.borrowed, *(each for each in names if not each.startswith("_"))]
         if name in loader.homes:
             names = vars(loader.module(loader.homes[name]))
         if name in names:
@@ -48,7 +51,7 @@ class Loader:
         describe: Callable[[BaseException], dict[str, Any]],
     ) -> None:
         self._channel = channel
-        self._borrowed = borrowed
+        self.borrowed = borrowed
         self._describe = describe
         self._modules: dict[str, ModuleType] = {}
         self._builtins = {**vars(builtins), "__import__": self._import}
@@ -81,14 +84,14 @@ class Loader:
             names = vars(module)
             names.update(__builtins__=self._builtins, __file__=file)
             # A borrowed name must exist even if its own definition is not Python.
-            names.update(item for item in self._borrowed.items() if self.homes[item[0]] == file)
+            names.update(item for item in self.borrowed.items() if self.homes.get(item[0]) == file)
             for number, code, is_announced in self.files[file]:
                 before = {name: names[name] for name in self.homes.keys() & names.keys()}
                 self._execute(file, number, code, names, is_announced)
                 # Trying an answer out as `accuracy = accuracy(a, b)` must not cost it.
                 names.update(item for item in before.items() if not callable(names.get(item[0])))
-                for name in self._borrowed.keys() & names.keys():
-                    names[name] = self._borrowed[name]
+                for name in self.borrowed.keys() & names.keys():
+                    names[name] = self.borrowed[name]
         return self._modules[file]
 
     def _execute(
