@@ -108,14 +108,12 @@ def counts_carried_over(call):
 @mistake
 def fewest_votes(call):
     """This is a label with the fewest votes, not the most."""
-    pairs = zip(call.actual.tolist(), call.facts["votes"].tolist(), strict=True)
-    is_rarest = all(row.count(label) <= min(Counter(row).values()) for label, row in pairs)
-    # In a few short rows, most wrong labels are among the rarest.
-    return (
-        None
-        if is_rarest and (call.facts["votes"].size < 30 or call.facts["votes"].shape[1] < 5)
-        else is_rarest
+    every_label = range(call.facts["votes"].max() + 1)
+    rules = (
+        lambda row: min(every_label, key=row.count),
+        lambda row: min(sorted(row), key=row.count),
     )
+    return any(_each_row(call, rule) for rule in rules)
 
 
 @mistake
