@@ -190,3 +190,7 @@ def test_a_prerequisite_in_a_file_that_cannot_be_read_is_lent(mark):
     files = solutions()
     files["distances.py"] = files["distances.py"].decode().encode("utf-16")
     assert {COURSE.chapter_of[name] for name in lost(mark(files))} == {"distances"}
+
+
+def test_a_seed_whose_first_labels_never_tie_still_gives_a_mark(mark):
+    assert mark(solutions(), ["knn_predict"], seed=100440941719271).score == 8

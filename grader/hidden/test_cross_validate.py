@@ -72,7 +72,7 @@ def test_smoothing(agrees, rng):
 
 
 def test_folds(agrees, rng):
-    X, y = draw.classes(rng, [40, 40, 40], 2, [3, 8, 20])
+    X, y = draw.classes(rng, [40, 40, 40], 2, [3, 8, 300])
     agrees(X, y, [(train[:25], test) for train, test in folds(rng, 120, 5, 80)], 3, 1e-9)
     agrees(X, y, folds(rng, 120, 1, 119), 3, 1e-9)
 

@@ -73,7 +73,7 @@ def test_values(answer, rng):
 
 
 def test_shapes(answer, rng):
-    X, y = scene(rng, [3, 8, 20])
+    X, y = scene(rng, [3, 8, 300])
     answer.agrees(X[:8], y[:8], 2, (-3.0, 5.0, 1.0, 7.0))
     for points, labels in draw.orders(X, y):
         answer.agrees(points, labels, 3, (0.0, 1.0, 2.0, 3.0), 1)

@@ -47,8 +47,13 @@ def test_values_on_iris(answer, rng, iris):
 
 
 def test_ties(answer, rng):
-    agrees(answer, *scene(rng, [4, 4, 4], 2), 2, tied=True, most=40)
-    agrees(answer, *scene(rng, [3, 3, 3, 3], 3), 5, tied=True, most=30)
+    for sizes, columns, k in [([4, 4, 4], 2, 2), ([3, 3, 3, 3], 3, 5)]:
+        # Now and then the labels fall so that hardly any vote is tied.
+        while True:
+            X_train, y_train, X_test = scene(rng, sizes, columns)
+            if len(draw.clear_queries(X_train, X_test, k, y_train, tied=True)) >= 25:
+                break
+        agrees(answer, X_train, y_train, X_test, k, tied=True, most=35)
 
 
 def test_gaps(answer, rng):

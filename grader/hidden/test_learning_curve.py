@@ -115,4 +115,4 @@ def test_shapes(agrees):
 
 
 def test_gaps(agrees):
-    agrees(np.array([3, 8]), 3, [3, 8, 20])
+    agrees(np.array([3, 8]), 3, [3, 8, 300])

@@ -28,6 +28,12 @@ def not_sorted(call, X):
     )
 
 
+@mistake
+def repeats_dropped(call, X):
+    """Repeated values count only once, as after `np.unique` or `set`. Sort, and keep them all."""
+    return call.gave(np.array([np.quantile(np.unique(c), [0.25, 0.5, 0.75]) for c in X.T]).T)
+
+
 def test_values(answer, rng):
     for rows in (6, 7, 8, 9):
         answer.agrees(draw.table(rng, rows, 4))

@@ -88,5 +88,5 @@ def test_ties(answer, rng):
 
 def test_shapes(answer, rng):
     answer.agrees(*scene(rng, 1, [2, 3]), np.array([5]))
-    for arrays in draw.orders(*scene(rng, 40, [8, 7], [4, 30])):
+    for arrays in draw.orders(*scene(rng, 40, [8, 7], [4, 300])):
         answer.agrees(*arrays, np.array([1, 3, 15]))
