@@ -339,6 +339,8 @@ def test_same_marks_on_gradescope_whose_files_are_out_of_reach(autograder, has_l
 def test_an_installed_kit_works_outside_the_checkout(source, wheel, tmp_path):
     requirement = wheel
     if source == "git":
+        if not shutil.which("git"):
+            pytest.skip("needs git")
         project = copy_of_the_project(tmp_path / "project")
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
         for command in (["init"], ["add", "."], [*identity, "commit", "-m", "kit"]):
