@@ -1,7 +1,6 @@
 """Lets plain `pytest` run the suites. A course's conftest.py imports all of this."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator
 from pathlib import Path
 
 import pytest
@@ -35,29 +34,27 @@ def pytest_configure(config: pytest.Config) -> None:
 class PlainRun:
     def __init__(self) -> None:
         self._course: courses.Course | None = None
+        self._opened: tuple[Bench, Runner] | None = None
         self._answers: dict[str, Answer] = {}
 
-    @pytest.fixture(scope="session")
-    def _workplace(self, request: pytest.FixtureRequest) -> Iterator[tuple[Bench, Runner]]:
-        suite = next(i for i in request.session.items if "answer" in getattr(i, "fixturenames", ()))
-        course = self._course = courses.load(suite.path.parents[2])
-        folder = request.config.getoption("answers") or course.root / "exercises"
+    def _open(self, item: pytest.Item) -> tuple[Bench, Runner]:
+        course = self._course = courses.load(item.path.parents[2])
+        folder = item.config.getoption("answers") or course.root / "exercises"
         try:
             code = program.build(gather.own_work(folder), course.chapter_of)
         except UserError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
-        with (
-            closing(launcher("preferred")) as started,
-            closing(Bench(course, "preferred", started)) as bench,
-            closing(Runner(started, code, code.seed, bench.spies)) as runner,
-        ):
-            yield bench, runner
+        bench = Bench(course, "preferred", launcher("preferred"))
+        runner = Runner(bench.launcher, code, code.seed, bench.spies)
+        for each in (bench.launcher, bench, runner):
+            item.config.add_cleanup(each.close)
+        return bench, runner
 
     @pytest.fixture(autouse=True)
     def _choose_answer(self, request: pytest.FixtureRequest) -> None:
         if "answer" not in request.fixturenames:
             return
-        bench, runner = request.getfixturevalue("_workplace")
+        bench, runner = self._opened = self._opened or self._open(request.node)
         exercise = bench.course.exercises[exercise_of(request.node)]
         if result := unrunnable(exercise, exercise.points, runner.program):
             pytest.fail(f"{exercise.name}: {feedback.text(result)}", pytrace=False)
