@@ -30,13 +30,23 @@ def test_separators(answer, rng):
             loads(answer, saved([header, *rows], separator, comma=True), X, labels, decimal=True)
 
 
+def test_separators_tabs_at_the_edges(answer, rng):
+    # Tabs are tried in this check alone, so that overlooking them costs no other.
+    X, labels, header, rows = sheet(rng)
+    empty, title = [""] * 4, ["Field notes", "", "", ""]
+    numbered = [[str(number), *row] for number, row in enumerate(rows, start=1)]
+    loads(answer, saved([empty, title, header, *rows, empty], "\t"), X, labels, empty=True)
+    loads(answer, saved([["", *header], *numbered], "\t"), X, labels, ids=True)
+    refuses(answer, saved([header, ["", *rows[0][1:]], *rows], "\t"), 2, fault="text")
+
+
 def test_layout(answer, rng):
     X, labels, header, rows = sheet(rng)
     empty, title = [""] * 4, ["Field notes", "", "", ""]
     plain = saved([header, *rows])
     for text, facts in [
         (saved(rows), {}),
-        (saved([empty, title, header, *rows, empty], "\t"), {"empty": True}),
+        (saved([empty, title, header, *rows, empty]), {"empty": True}),
         (saved([header, *rows], ";") + "  \n\n", {"blank": True}),
         ("\n" + plain + "  \n\n", {"blank": True}),
         (saved([empty, header, empty, *rows[:2], empty, *rows[2:], empty], ";"), {"empty": True}),
@@ -60,8 +70,7 @@ def test_ids(answer, rng):
     numbered = [[str(number), *row] for number, row in enumerate(rows, start=1)]
     for heading in ("Id", "ID", "id", ""):
         loads(answer, saved([[heading, *header], *numbered]), X, labels, ids=True)
-    for separator in ";\t":
-        loads(answer, saved([["", *header], *numbered], separator), X, labels, ids=True)
+    loads(answer, saved([["", *header], *numbered], ";"), X, labels, ids=True)
     titled = [["Notes"], ["id", *header], [""] * 5, *numbered]
     loads(answer, saved(titled, ";"), X, labels, ids=True)
     for heading in ("width", "idle"):
@@ -94,5 +103,4 @@ def test_errors(answer, rng):
         refuses(answer, saved(lines), line, fault="count")
     refuses(answer, saved([*rows, ["1.5"], rows[0]]), len(rows) + 1, fault="count")
     refuses(answer, saved([*rows, ["", *rows[0][1:]]]), len(rows) + 1, fault="text")
-    refuses(answer, saved([header, ["", *rows[0][1:]], *rows], "\t"), 2, fault="text")
     refuses(answer, saved([header, bad, *rows]), 2, fault="like a header")

@@ -39,9 +39,9 @@ def test_values(answer):
 
 
 def test_zeros(answer):
-    labels = np.array([[0, 1, 1, 2], [0, 1, 1, 1], [2, 1, 1, 0]])
-    dists = np.array([[0.0, 0, 0, 1], [0, 1, 1, 1], [0, 0.5, 0.5, 3]])
-    answer(labels, dists, 3).equals([1, 0, 2])
+    labels = np.array([[0, 1, 1, 2], [0, 1, 1, 1], [2, 1, 1, 0], [2, 1, 1, 0]])
+    dists = np.array([[0.0, 0, 0, 1], [0, 1, 1, 1], [0, 0.5, 0.5, 3], [1, 4, 4, 8]])
+    answer(labels, dists, 3).equals([1, 0, 2, 2])
 
 
 def test_zeros_are_exact(answer):
