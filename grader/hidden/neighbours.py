@@ -69,7 +69,16 @@ def other_distance(call, X_train, y_train, X_test, k):
     absolute differences."""
     gaps = X_test[:, None] - X_train
     measures = (abs(gaps).sum(2), abs(gaps).max(2), abs(gaps.sum(2)), -X_test @ X_train.T)
-    return any(_from(call, dists, np.s_[:k]) for dists in measures)
+    return any(_from_but_for_ties(call, dists, k) for dists in measures)
+
+
+def _from_but_for_ties(call, dists, k):
+    """On rounded data, other measures tie in a few rows, which any sort may settle its own way."""
+    is_tied = (dists <= np.sort(dists, axis=1)[:, k - 1 : k] + 1e-9).sum(axis=1) > k
+    if is_tied.mean() > 0.2 or np.shape(call.actual) != is_tied.shape:
+        return _from(call, dists, np.s_[:k])
+    predicted = call.facts["combine"](call.args[1][np.argsort(dists, axis=1)[:, :k]])
+    return call.gave(np.where(is_tied, call.actual, predicted))
 
 
 @mistake
