@@ -7,7 +7,7 @@ from pathlib import Path
 from iriskit import course as courses
 from iriskit import feedback, markers, pages
 from iriskit.errors import GraderError
-from iriskit.result import GRADER_ERROR, PASSED, ExerciseResult
+from iriskit.result import FAILED, GRADER_ERROR, MISSING, PASSED, ExerciseResult
 from iriskit.source.read import Source, from_cells
 
 NOTEBOOK = "iris.ipynb"
@@ -46,10 +46,10 @@ def check(name: str, points: float | None = None) -> float | None:
     marks = markers.mark(setup, markers.Job(code, {exercise.name: worth}))
     if marks.status == GRADER_ERROR:
         raise GraderError(marks.reason)
-    result = marks.exercises[0] if marks.exercises else ExerciseResult(name, "missing", 0.0, worth)
-    if result.status == "missing":
+    result = marks.exercises[0] if marks.exercises else ExerciseResult(name, MISSING, 0.0, worth)
+    if result.status == MISSING:
         result.notes = [f"Run the cell that defines `{exercise.name}` first."]
-    if result.status == "failed":
+    if result.status == FAILED:
         result.notes.append(f'For a hint, run `iriskit.jupyter.hint("{exercise.name}")`.')
     result.is_provisional = course.is_handout
     blocks = feedback.blocks(result, every_failure=False)

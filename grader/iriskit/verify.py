@@ -37,8 +37,7 @@ class Proof:
         kinds = Counter(answer.kind for answer in self.answers)
         return (
             f"{kinds[REFERENCE]} references, {kinds[STUB]} stubs, {kinds[RIGHT]} right "
-            "alternatives "
-            f"and {kinds[WRONG]} wrong answers: {len(self.faults)} not as expected."
+            f"alternatives and {kinds[WRONG]} wrong answers: {len(self.faults)} not as expected."
         )
 
 

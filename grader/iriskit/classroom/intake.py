@@ -17,9 +17,8 @@ from iriskit.classroom.record import Student
 from iriskit.course import Course
 from iriskit.errors import UserError
 from iriskit.source import gather
-from iriskit.source.gather import Entry, Gathered, Refused
+from iriskit.source.gather import TIMESTAMP, Entry, Gathered, Refused
 
-TIMESTAMP = "timestamp.txt"
 UNSAFE_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]|^\.|[. ]$')
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
@@ -50,8 +49,6 @@ class HandIn:
 class Intake:
     hand_ins: list[HandIn] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
-    # Set for an nbgrader tree.
-    assignment: str | None = None
 
 
 def _claims(nodes: list[Node]) -> dict[str, lms.Claim]:
@@ -100,20 +97,20 @@ def _from_folder(student: Student, folder: Node) -> HandIn:
     return HandIn(student, [(folder, "")])
 
 
-def _from_nbgrader(root: Node, wanted: str | None, intake: Intake) -> None:
-    students = [node for node in root.children() if not node.entry]
-    intake.unmatched += [node.name for node in root.children() if node.entry]
+def _from_nbgrader(submitted: list[Node], wanted: str | None, intake: Intake) -> None:
+    students = [node for node in submitted if not node.entry]
+    intake.unmatched += [node.name for node in submitted if node.entry]
     inside = {student.name: [n for n in student.children() if not n.entry] for student in students}
     names = sorted({node.name for nodes in inside.values() for node in nodes})
     if wanted is None and len(names) > 1:
         raise UserError(f"Choose one of {', '.join(names)} with --assignment.")
     if not names or (wanted and wanted not in names):
-        raise UserError(f"No one has submitted {wanted or 'anything'} in {root.name}/.")
-    intake.assignment = wanted or names[0]
+        raise UserError(f"No one has submitted {wanted or 'anything'} in submitted/.")
+    assignment = wanted or names[0]
     for student, nodes in inside.items():
-        folders = [node for node in nodes if node.name == intake.assignment]
+        folders = [node for node in nodes if node.name == assignment]
         intake.hand_ins += [_from_folder(Student(student), folder) for folder in folders]
-        intake.unmatched += [f"{student}/ (nothing for {intake.assignment})"] * (not folders)
+        intake.unmatched += [f"{student}/ (nothing for {assignment})"] * (not folders)
 
 
 def _is_stray(node: Node, course: Course, has_company: bool) -> bool:
@@ -199,7 +196,7 @@ def take_in(
     if root.name == "submitted" and not any(
         n.name.endswith(gather.CODE_SUFFIXES) for node in nodes for n in node.children()
     ):
-        _from_nbgrader(root, assignment, intake)
+        _from_nbgrader(nodes, assignment, intake)
     elif all(n.entry for n in nodes) and any(n.name[:-3] in course.chapters for n in nodes):
         raise UserError(f"{path} is one student's work. Try `iriskit check --dir {path}`.")
     else:

@@ -13,6 +13,7 @@ from iriskit.classroom.record import Adjustment, Record, Setting
 from iriskit.course import Course
 from iriskit.errors import UserError
 from iriskit.result import GRADED
+from iriskit.source.gather import TIMESTAMP
 
 CONFIG, GRADEBOOK = "nbgrader_config.py", "gradebook.db"
 CHECK_CELL, ANSWER_CELL = "check-{}", "answer-{}"
@@ -133,5 +134,5 @@ class NbgraderCourse:
                 cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}]
         folder = self._root / "autograded" / student / self.assignment
         files.write(folder / self._file, json.dumps(notebook, indent=1))
-        if (stamp := own.with_name("timestamp.txt")).is_file() and not stamp.is_symlink():
+        if (stamp := own.with_name(TIMESTAMP)).is_file() and not stamp.is_symlink():
             files.write(folder / stamp.name, stamp.read_bytes())

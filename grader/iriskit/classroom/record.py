@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from iriskit.feedback import number
-from iriskit.result import GRADED, NOT_STARTED, ExerciseResult, Marks
+from iriskit.result import GRADED, MISSING, NOT_STARTED, ExerciseResult, Marks
 
 DAY_SECONDS = 24 * 60 * 60
 
@@ -142,7 +142,7 @@ class Record:
                 reasons.append(f"{result.name} has a syntax error.")
             elif cause.endswith("_limit") or cause == "meter_off":
                 reasons.append(f"{result.name}: {result.failures[0].problem}")
-        if missing := [result.name for result in self.exercises if result.status == "missing"]:
+        if missing := [result.name for result in self.exercises if result.status == MISSING]:
             reasons.append(f"No file defines {', '.join(missing)}.")
         if self.rule and self.student.is_flagged_late and not self.adjustment.extension:
             reasons.append("The LMS flags it as late but gives no time, so nothing was taken off.")

@@ -33,9 +33,12 @@ class Row:
 class ExerciseTally:
     name: str
     max_score: float
-    count: int = 0
     total: float = 0.0
     outcomes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def count(self) -> int:
+        return self.outcomes.total()
 
 
 @dataclass
@@ -68,7 +71,6 @@ class Report:
         self.rows.append(row)
         for result in results:
             tally = self.exercises[result.name]
-            tally.count += 1
             tally.total += result.score
             tally.outcomes[_outcome(result)] += 1
             causes = {f.cause.name: f.cause.text for f in result.failures if f.cause}

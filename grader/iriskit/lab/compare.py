@@ -119,8 +119,7 @@ def learning(lab: Workshop) -> Drawn:
     )
     finding = (
         f"From {sizes[0]} to {sizes[-1]} rows a class, KNN goes from {knn[0]:.1%} to "
-        f"{knn[-1]:.1%}, "
-        f"and naive Bayes from {bayes[0]:.1%} to {bayes[-1]:.1%}."
+        f"{knn[-1]:.1%}, and naive Bayes from {bayes[0]:.1%} to {bayes[-1]:.1%}."
     )
     return Drawn([plot], finding)
 
@@ -155,7 +154,7 @@ def disagreement(lab: Workshop) -> Drawn:
     (X, y), (a, b) = lab.sample, lab.pair
     only_knn, only_bayes = lab.arrays("disagreements", 2, y, *_both_predictions(lab).values())
     rows = np.concatenate([only_knn, only_bayes])
-    plot = figures.scatter(X[:, a], X[:, b], y, lab.names, lab.features[a], lab.features[b])
+    plot = lab.scatter(a, b)
 
     def listed(found: np.ndarray) -> str:
         numbers = ", ".join(str(row + 1) for row in lab.rows[found[:10]]) + ", ..." * (
@@ -173,7 +172,7 @@ def disagreement(lab: Workshop) -> Drawn:
 @panel("A decision map", "Where would you trust this map least?", "decision_map")
 def decisions(lab: Workshop) -> Drawn:
     (X, y), (a, b) = lab.sample, lab.pair
-    plot = figures.scatter(X[:, a], X[:, b], y, lab.names, lab.features[a], lab.features[b])
+    plot = lab.scatter(a, b)
     bounds = (plot.x.low, plot.x.high, plot.y.low, plot.y.high)
     cells = lab.array("decision_map", X[:, [a, b]], y, K, bounds)
     return Drawn(

@@ -45,12 +45,10 @@ def quartiles(lab: Workshop) -> Drawn:
     "pearson_corr",
 )
 def scatter(lab: Workshop) -> Drawn:
-    (X, y), plots, findings = lab.sample, [], []
+    plots, findings = [], []
     others = [column for column in lab.shown if column not in lab.pair]
     for a, b in [lab.pair, *([others[:2]] if len(others) > 1 else [])]:
-        plots.append(
-            figures.scatter(X[:, a], X[:, b], y, lab.names, lab.features[a], lab.features[b])
-        )
+        plots.append(lab.scatter(a, b))
         r = lab.array("pearson_corr", lab.X[:, a], lab.X[:, b])
         findings.append(
             f"{lab.features[a].capitalize()} and {lab.features[b]} correlate at {r:.3f}."

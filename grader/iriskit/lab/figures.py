@@ -15,6 +15,10 @@ def short(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value + 0:.3g}"
 
 
+def _scaled(values: Any, is_log: bool) -> np.ndarray:
+    return np.log10(np.maximum(values, 1e-12)) if is_log else np.asarray(values, float)
+
+
 @dataclass
 class Axis:
     label: str
@@ -25,8 +29,7 @@ class Axis:
     is_log: bool = False
 
     def place(self, values: Any) -> Any:
-        scaled = np.log10(np.maximum(values, 1e-12)) if self.is_log else np.asarray(values, float)
-        share = (scaled - self.low) / (self.high - self.low)
+        share = (_scaled(values, self.is_log) - self.low) / (self.high - self.low)
         return np.round(self.start + share * (self.end - self.start), 1)
 
     @property
@@ -41,7 +44,7 @@ class Axis:
 
 
 def _axis(label: str, values: Any, start: float, end: float, is_log: bool) -> Axis:
-    values = np.log10(np.maximum(values, 1e-12)) if is_log else values
+    values = _scaled(values, is_log)
     low, high = float(np.min(values)), float(np.max(values))
     margin = (high - low) * 0.06 or abs(high) * 0.05 or 1
     return Axis(label, low - margin, high + margin, start, end, is_log)

@@ -76,8 +76,7 @@ def models(lab: Workshop) -> Drawn:
     knn, _, bayes = (figures.short(curve[-1]) for curve in curves.values())
     finding = (
         f"KNN has nothing to fit, and pays later: with {sizes[-1]:,} training rows it "
-        f"takes {knn} ms "
-        f"for {len(queries)} predictions, against {bayes} ms for naive Bayes."
+        f"takes {knn} ms for {len(queries)} predictions, against {bayes} ms for naive Bayes."
     )
     return Drawn([figures.lines(sizes, curves, "training rows", "milliseconds", log="xy")], finding)
 
@@ -105,8 +104,7 @@ def tree(lab: Workshop) -> Drawn:
     brute, indexed = (curve[-1] / curve[0] for curve in curves.values())
     finding = (
         f"With {sizes[-1] // sizes[0]} times the points, brute force takes {brute:.1f} "
-        "times as long, "
-        f"and the tree {indexed:.1f} times."
+        f"times as long, and the tree {indexed:.1f} times."
     )
     return Drawn(
         [

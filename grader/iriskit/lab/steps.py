@@ -53,8 +53,7 @@ def step_by_step(lab: Workshop) -> Drawn:
     sets = [{"name": name, **_worked_out(lab, classes)} for name, classes in SETS.items()]
     finding = (
         "Drag the query, or move it with the arrow keys. Equal distances are ordered by "
-        "label, then "
-        "by position in the list, and a tied vote goes to A."
+        "label, then by position in the list, and a tied vote goes to A."
     )
     return Drawn(
         [Stepper({"cells": CELLS, "reach": REACH, "most_k": MOST_K, "sets": sets})], finding

@@ -11,7 +11,7 @@ import numpy as np
 
 from iriskit import limits
 from iriskit.errors import UserError
-from iriskit.lab.figures import Figure, Grid, Stepper
+from iriskit.lab.figures import Figure, Grid, Plot, Stepper, scatter
 from iriskit.sandbox.runner import Runner
 from iriskit.suite.answer import Answer
 from iriskit.suite.bench import Bench
@@ -119,9 +119,8 @@ class Workshop:
         sizes = np.unique(self.y, return_counts=True)[1]
         if not (2 <= len(sizes) <= MOST_CLASSES and sizes.min() >= FEWEST_OF_A_CLASS):
             raise UserError(
-                f"The lab needs 2 to {MOST_CLASSES} classes of {FEWEST_OF_A_CLASS} rows "
-                "or more, with "
-                f"the label last. {path} has {len(sizes)}, and the smallest has {sizes.min()}."
+                f"The lab needs 2 to {MOST_CLASSES} classes of {FEWEST_OF_A_CLASS} rows or more, "
+                f"with the label last. {path} has {len(sizes)}, and the smallest has {sizes.min()}."
             )
         headings = _feature_names(content.decode("utf-8-sig", errors="replace"), self.X.shape[1])
         varying = np.flatnonzero(np.ptp(self.X, axis=0) > 0)
@@ -167,6 +166,10 @@ class Workshop:
             range(len(self.features)) if len(self.features) <= 4 else self.X.std(axis=0).argsort()
         )
         return int(columns[-2]), int(columns[-1])
+
+    def scatter(self, a: int, b: int) -> Plot:
+        X, y = self.sample
+        return scatter(X[:, a], X[:, b], y, self.names, self.features[a], self.features[b])
 
     @cached_property
     def splits(self) -> list[Split]:

@@ -110,11 +110,7 @@ def exercises(course: Course, points: Mapping[str, float]) -> Files:
 
 
 def student_kit(course: Course, points: Mapping[str, float]) -> Files:
-    files = (
-        _copied(PACKAGE, engine_files(), "grader/iriskit/")
-        | data(course)
-        | _public_suites(course, points)
-    )
+    files = _engine() | data(course) | _public_suites(course, points)
     files |= _manifest(course, points, points) | stubs(course, points, "grader/stubs")
     return files | _pyproject(files)
 
@@ -125,10 +121,6 @@ def grader_kit(course: Course, points: Mapping[str, float]) -> Files:
     paths += [
         path for kind in ("public", "hidden") for path in course.root.glob(f"grader/{kind}/*.py")
     ]
-    files = (
-        _copied(PACKAGE, engine_files(), "grader/iriskit/")
-        | data(course)
-        | _copied(course.root, paths)
-    )
+    files = _engine() | data(course) | _copied(course.root, paths)
     files |= _manifest(course, points, course.exercises)
     return files | _pyproject(files)

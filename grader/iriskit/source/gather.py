@@ -21,6 +21,8 @@ CODE_SUFFIXES = (".py", ".ipynb")
 NOT_WORK = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv", "thumbs.db"}
 # Beside grader/course.toml these are the kit's own, and no work of the student's.
 KIT_FOLDERS = ("grader", "solutions", "tests", "benchmarks", "sample-class", "build", "marks")
+# nbgrader puts this beside a student's files.
+TIMESTAMP = "timestamp.txt"
 TOO_MANY = f"It holds more than the limit of {limits.ENTRIES:,} files."
 TOO_LARGE = f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB."
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -49,7 +51,7 @@ class Gathered:
 
     @property
     def why_empty(self) -> str:
-        others = [path for path in self.others if path != "timestamp.txt"]
+        others = [path for path in self.others if path != TIMESTAMP]
         if self.files or self.notes:
             return "" if self.files else " ".join(self.notes)
         listed = ", ".join(others[:5]) + ", and more" * (len(others) > 5)
