@@ -41,6 +41,9 @@ def only_zscore_fails(marks):
         ("nest = []; nest.append(nest); return nest", "result size limit"),
         ("with open('log', 'wb') as log:\n while True: log.write(bytes(10**6))", "disk limit"),
         ("for n in range(10**9): open(f'file{n}', 'w').close()", "disk limit"),
+        # Each of these passes the limit in an instant, between two looks from outside.
+        ("with open('log', 'wb') as log: log.seek(10**8); log.write(b'x')", "disk limit"),
+        ("for name in 'ab': open(name, 'wb').truncate(10**7)", "disk limit"),
         ("input()", "`input()` gets no answer"),
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         (

@@ -12,8 +12,6 @@ from iriskit.sandbox.launch import Process
 from iriskit.worker import wire
 
 POLL_SECONDS = 0.04
-# Too short to write the disk limit in.
-DISK_SECONDS = 0.002
 
 STOPS = {
     "time": f"was stopped at the time limit of {limits.CPU_SECONDS:g} s of CPU for one call",
@@ -47,7 +45,7 @@ class Watchdog:
         self._buffer = bytearray()
         self._exit_code: int | None = None
         self._usage: Any = None
-        self.spent = self._disk_checked = 0.0
+        self.spent = 0.0
         self.start_clock(1.0)
 
     def start_clock(self, patience: float) -> None:
@@ -128,9 +126,7 @@ class Watchdog:
         self.check_disk()
 
     def check_disk(self) -> None:
-        if time.monotonic() - self._disk_checked < DISK_SECONDS:
-            return
-        size, self._disk_checked = 0, time.monotonic()
+        size = 0
         with os.scandir(self._scratch) as entries:
             for count, entry in enumerate(entries):
                 with contextlib.suppress(FileNotFoundError):
@@ -142,6 +138,8 @@ class Watchdog:
         # A process closes its end just before it has an exit code; don't overwrite that by a kill.
         time.sleep(0.01)
         code = self.end()
+        if code < 0 and -code == getattr(signal, "SIGXFSZ", None):
+            return Stopped("disk")
         if code < 0:
             return Stopped("crash", (signal.strsignal(-code) or "a signal").lower())
         return Stopped("exit" if code < 256 else "crash", f"exit code {code}")

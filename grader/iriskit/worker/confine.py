@@ -161,13 +161,15 @@ class Confinement:
         pages = int(Path("/proc/self/statm").read_bytes().split()[0])
         for limit, value in (
             (resource.RLIMIT_AS, pages * resource.getpagesize() + limits.MEMORY_BYTES),
-            (resource.RLIMIT_FSIZE, limits.DISK_BYTES + 1),
+            (resource.RLIMIT_FSIZE, limits.DISK_BYTES),
             (resource.RLIMIT_NOFILE, 32),
             (resource.RLIMIT_CORE, 0),
         ):
             ceiling = resource.getrlimit(limit)[1]
             value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
             resource.setrlimit(limit, (value, value))
+        # Python ignores this signal, and a file past the limit would be one more OSError.
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
         _checked("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         if self.kind == "jail":
             os.chroot(self.root)
