@@ -94,9 +94,10 @@ def labels_cut(call):
 
 
 def matches(model, truth, queries, floor=1e-6, **facts):
-    for call in model.read_all("classes_", "priors_", "means_", "vars_"):
+    for name in ("classes_", "priors_", "means_", "vars_"):
+        call = model.read(name)
         call.facts.update(facts)
-        call.equals(getattr(truth, call.member), floor=1e-11 if call.member == "vars_" else 1e-9)
+        call.equals(getattr(truth, name), floor=1e-11 if name == "vars_" else 1e-9)
     for name in ("log_joint", "predict"):
         call = model.call(name, queries)
         call.facts.update(facts)

@@ -8,12 +8,12 @@ def seed(rng):
 
 
 def test_values(answer, rng):
-    training_mask(answer(draw.labels(rng, [16, 8, 24]), 0.75, seed(rng)))
-    training_mask(answer(draw.labels(rng, [31, 53, 17, 90, 42, 66]), 0.67, seed(rng)))
+    answer(draw.labels(rng, [16, 8, 24]), 0.75, seed(rng)).then(training_mask)
+    answer(draw.labels(rng, [31, 53, 17, 90, 42, 66]), 0.67, seed(rng)).then(training_mask)
 
 
 def test_values_on_iris(answer, rng, iris):
-    training_mask(answer(iris[1], 0.31, seed(rng)))
+    answer(iris[1], 0.31, seed(rng)).then(training_mask)
 
 
 def test_shapes(answer, rng):
@@ -24,7 +24,7 @@ def test_shapes(answer, rng):
         ([1], [0], 0.5),
         ([4, 6, 3], [2, 5, 1000], 0.5),
     ]:
-        training_mask(answer(draw.labels(rng, sizes, names), fraction, seed(rng)))
+        answer(draw.labels(rng, sizes, names), fraction, seed(rng)).then(training_mask)
 
 
 def test_random(answer, rng):

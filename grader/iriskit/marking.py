@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from iriskit import result as results
 from iriskit.course import METHOD, VALUES, Course, Exercise
@@ -24,6 +24,7 @@ from iriskit.sandbox.runner import Runner
 from iriskit.source.program import Program
 from iriskit.source.statements import Broken
 from iriskit.suite.answer import Answer
+from iriskit.suite.batch import Batch
 from iriskit.suite.bench import Bench
 from iriskit.suite.call import CheckFailed
 from iriskit.suite.explain import explain, skip_notes, syntax_failure
@@ -32,8 +33,6 @@ from iriskit.suite.session import Suites, with_suites
 T = TypeVar("T")
 
 TIME_LIMITS = ("time", "sleep", "total_time")
-# If leftover state was what hung a call, a fresh worker needs far less than the full limit.
-CONFIRMING_PATIENCE = 0.2
 
 
 def _result(
@@ -95,10 +94,6 @@ class _Attempt:
     def ran_out_of_time(self) -> bool:
         return any(limit in TIME_LIMITS for limit in self.limits)
 
-    @property
-    def passes(self) -> int:
-        return list(self.statuses.values()).count(PASSED)
-
 
 class _Marking:
     def __init__(self, suites: Suites, bench: Bench, runner: Runner) -> None:
@@ -106,38 +101,45 @@ class _Marking:
         self._course, self._program = bench.course, runner.program
         self._own_attempts: dict[str, _Attempt] = {}
 
+    def _tests(self, name: str) -> dict[str, list[Any]]:
+        """By check, in order."""
+        checks = self._course.exercises[name].checks
+        tests = {check.name: self._suites.tests[name][check.name] for check in checks}
+        for check in tests:
+            if not tests[check] and not self._course.is_handout:
+                raise GraderError(f"No test belongs to the check {check} of {name}.")
+        return tests
+
     def _attempt(self, name: str) -> _Attempt:
-        attempt = _Attempt(Answer(name, self._runner, self._bench))
+        """Most answers pass, so first see whether this one does, in batches. A failure counts only
+        call by call in a fresh worker, so that no exercise pays for another's state."""
+        tests, batch = self._tests(name), Batch(self._runner)
+        answer = Answer(name, self._runner, self._bench, batch)
         self._runner.begin_exercise()
-        for check in self._course.exercises[name].checks:
-            tests = self._suites.tests[name][check.name]
-            if not tests and not self._course.is_handout:
-                raise GraderError(f"No test belongs to the check {check.name} of {name}.")
+        failures = (self._suites.run(test, answer) for each in tests.values() for test in each)
+        if not any(failures) and batch.holds():
+            return _Attempt(answer, {check: PASSED if tests[check] else HIDDEN for check in tests})
+        self._runner.close()
+        return self._call_by_call(name)
+
+    def _call_by_call(self, name: str) -> _Attempt:
+        attempt = _Attempt(Answer(name, self._runner, self._bench))
+        for check, tests in self._tests(name).items():
             for test in tests:
                 if failure := self._suites.run(test, attempt.answer):
-                    attempt.failures.setdefault(check.name, []).append(failure)
+                    attempt.failures.setdefault(check, []).append(failure)
                     # The check's other tests still give evidence for the diagnosis.
-                    if check.name == METHOD or _limit(failure):
+                    if check == METHOD or _limit(failure):
                         break
-            has_failed = check.name in attempt.failures
-            attempt.statuses[check.name] = FAILED if has_failed else PASSED if tests else HIDDEN
+            has_failed = check in attempt.failures
+            attempt.statuses[check] = FAILED if has_failed else PASSED if tests else HIDDEN
             if VALUES in attempt.failures or len(attempt.limits) > 1:
                 break
         return attempt
 
     def _own_attempt(self, name: str) -> _Attempt:
-        """A failure counts only in a fresh worker, so that no exercise pays for another's state."""
         if name not in self._own_attempts:
-            was_fresh = self._runner.is_fresh
-            attempt = self._attempt(name)
-            if attempt.failures and not was_fresh:
-                self._runner.close()
-                self._runner.patience = CONFIRMING_PATIENCE if attempt.ran_out_of_time else 1.0
-                again = self._attempt(name)
-                self._runner.patience = 1.0
-                if not attempt.ran_out_of_time or again.passes > attempt.passes:
-                    attempt = again
-            self._own_attempts[name] = attempt
+            self._own_attempts[name] = self._attempt(name)
         return self._own_attempts[name]
 
     def _status_without_running(self, name: str) -> str | None:

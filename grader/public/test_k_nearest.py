@@ -46,7 +46,7 @@ def index_overflow(call):
 
 
 def finds(answer, dists, k):
-    picks_nearest(answer(dists, k), dists, k)
+    answer(dists, k).then(picks_nearest, dists, k)
 
 
 def check_method(answer, dists, k):

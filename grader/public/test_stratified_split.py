@@ -159,19 +159,19 @@ def outcome(call):
 
 
 def test_values(answer):
-    training_mask(answer(Y, 0.75, 1))
+    answer(Y, 0.75, 1).then(training_mask)
 
 
 def test_values_larger(answer):
-    training_mask(answer(LARGE, 0.25, 2))
+    answer(LARGE, 0.25, 2).then(training_mask)
 
 
 def test_values_reversed(answer):
-    training_mask(answer(LARGE[::-1].copy(), 0.625, 3))
+    answer(LARGE[::-1].copy(), 0.625, 3).then(training_mask)
 
 
 def test_shapes(answer):
-    training_mask(answer(np.array([7, 2, 7, 7, 40, 7, 2]), 0.5, 1))
+    answer(np.array([7, 2, 7, 7, 40, 7, 2]), 0.5, 1).then(training_mask)
 
 
 def test_random(answer):

@@ -22,7 +22,7 @@ def _milliseconds(*calls: Callable[[], Call]) -> float:
 
     def timed(make: Callable[[], Call]) -> float:
         call = make()
-        _ = call.value
+        call.succeeds()
         return call.reply.seconds * 1000
 
     times = [sum(map(timed, calls))]

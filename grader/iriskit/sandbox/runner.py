@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from iriskit import limits
 from iriskit.errors import GraderError
@@ -10,11 +10,20 @@ from iriskit.sandbox.launch import Launcher
 from iriskit.sandbox.reply import MALFORMED, Raised, Reply
 from iriskit.sandbox.watchdog import Stopped, Watchdog
 from iriskit.source.program import Program
+from iriskit.worker import wire
 from iriskit.worker.wire import Handle
 
 # After this many top-level statements were stopped, only definitions and imports are run.
 STOPS_BEFORE_DEFINITIONS_ONLY = 4
 MOST_TOP_LEVEL_STOPS = 8
+
+
+class Request(NamedTuple):
+    """A call, with its arguments as they were when it was made."""
+
+    packed: bytes
+    is_metered: bool
+    is_timed: bool
 
 
 class Runner:
@@ -29,11 +38,7 @@ class Runner:
         self._worker: Watchdog | None = None
         self._lender: Runner | None = None
         self._borrowed: list[str] = []
-        self._stops = self._starts = 0
-
-    @property
-    def is_fresh(self) -> bool:
-        return self._worker is None
+        self._stops = self._requests = 0
 
     def close(self) -> None:
         if self._worker:
@@ -60,13 +65,12 @@ class Runner:
         """Run another version of the code from here on."""
         self.program = program
         if self._worker:
-            self._starts += 1
             self._worker.send(
                 kind="load",
                 program=program.for_worker(self._banned),
                 borrowed=self._borrowed,
                 spies=self.spies,
-                seed=self.seed + self._starts,
+                seed=self.seed,
             )
 
     def _start(self) -> Watchdog:
@@ -86,28 +90,48 @@ class Runner:
             raise GraderError(f"A worker could not start: it {stop.problem}.") from None
         return worker
 
-    def call(
+    def request(
         self,
         target: Sequence[str | Handle],
         args: Sequence[Any] | None,
         kwargs: dict[str, Any] | None = None,
         **options: Any,
-    ) -> Reply:
-        """`options` are those of the worker's `Server._call`. Raises Stopped if the code passes a
-        limit or takes the worker down."""
-        is_timed, is_metered = options.get("is_timed"), "meter" in options
+    ) -> Request:
+        """`options` are those of the worker's `Server._call`."""
+        self._requests += 1
+        packed = wire.pickled((self._requests, target, args, kwargs or {}, options))
+        return Request(packed, "meter" in options, "is_timed" in options)
+
+    @property
+    def last_built(self) -> Handle:
+        """The object that the last request builds, known before there is a reply."""
+        return Handle(self._requests)
+
+    def call(self, *parts: Any, **options: Any) -> Reply:
+        """Make a `request`, and send it alone."""
+        return self.send_alone(self.request(*parts, **options))
+
+    def send_alone(self, request: Request) -> Reply:
+        # Tracing slows a call down, and that is not the student's doing.
+        return self.send([request], self.patience * (3 if request.is_metered else 1))[0]
+
+    def send(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        """Together they may take `patience` times the time of one call. Raises Stopped if the code
+        passes a limit or takes the worker down."""
+        replies: list[Reply] = []
         while True:
-            worker = self._worker or self._start()
+            worker, left = self._worker or self._start(), requests[len(replies) :]
             loading: list[tuple[str, int]] = []
             try:
-                before = worker.process.precise_cpu_seconds() if is_timed else None
-                # Tracing slows a call down, and that is not the student's doing.
-                worker.start_clock(self.patience * (3 if is_metered else 1))
-                worker.send(kind="call", target=target, args=args, kwargs=kwargs or {}, **options)
-                reply = self._await_reply(worker, loading, is_metered)
+                before = worker.process.precise_cpu_seconds() if left[0].is_timed else None
+                worker.start_clock(patience)
+                worker.send(kind="calls", calls=[request.packed for request in left])
+                for request in left:
+                    replies.append(self._await_reply(worker, loading, request, patience))
                 if before is not None:
-                    reply.cpu_seconds = (worker.process.precise_cpu_seconds() or 0) - before
-                return reply
+                    replies[0].cpu_seconds = (worker.process.precise_cpu_seconds() or 0) - before
+                worker.check_disk()
+                return replies
             except Stopped as stop:
                 self.close()
                 if not loading or self._stops >= MOST_TOP_LEVEL_STOPS:
@@ -123,17 +147,15 @@ class Runner:
             self.skipped[statement] += "; from here on only definitions and imports were run"
 
     def _await_reply(
-        self, worker: Watchdog, loading: list[tuple[str, int]], is_metered: bool
+        self, worker: Watchdog, loading: list[tuple[str, int]], request: Request, patience: float
     ) -> Reply:
         announced = 0
         while True:
             message = worker.receive()
             try:
                 kind = message["kind"]
-                if kind in ("reply", "leave"):
-                    worker.check_disk()
                 if kind == "reply":
-                    return Reply.parse(message, is_metered)
+                    return Reply.parse(message, request.is_metered)
                 if kind == "stop" and message["limit"] == "memory":
                     raise Stopped("memory", where=Raised.parse(message["error"]).where)
                 if kind == "stop":
@@ -141,8 +163,9 @@ class Runner:
                 if kind == "borrow":
                     worker.send(**self._lend(message, worker))
                 elif kind == "leave":
+                    worker.check_disk()
                     loading.pop()
-                    worker.start_clock(1.0 if loading else self.patience)
+                    worker.start_clock(1.0 if loading else patience)
                 else:
                     statement = (message["file"], message["number"])
                     announced += 1

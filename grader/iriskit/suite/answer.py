@@ -12,6 +12,7 @@ from iriskit.sandbox.reply import Reply
 from iriskit.sandbox.runner import Runner
 from iriskit.sandbox.watchdog import Stopped
 from iriskit.source.program import Program
+from iriskit.suite.batch import Batch
 from iriskit.suite.bench import Bench
 from iriskit.suite.call import TOLERANCE, Call, CheckFailed
 from iriskit.suite.errors import stop_cause
@@ -26,9 +27,17 @@ INPUT_CHANGED = Cause(
 )
 
 
+def _require_meter_on(call: Call) -> None:
+    if call.reply.reading.tampered:
+        cause = Cause("meter_off", "Leave `sys.settrace` and `tracemalloc` alone.")
+        call.fail("Your code switched off the meter that checks its method.", cause)
+
+
 class Answer:
-    def __init__(self, name: str, runner: Runner, bench: Bench) -> None:
-        self.name, self.runner, self.bench = name, runner, bench
+    """With a `batch`, calls wait in that; without, each goes to the worker at once."""
+
+    def __init__(self, name: str, runner: Runner, bench: Bench, batch: Batch | None = None) -> None:
+        self.name, self.runner, self.bench, self._batch = name, runner, bench, batch
         self.history: list[Call] = []
 
     def run(
@@ -37,23 +46,30 @@ class Answer:
         kwargs: dict[str, Any] | None = None,
         model: "Model | None" = None,
         member: str = "",
-        runner: Runner | None = None,
         **options: Any,
     ) -> Call:
-        """The general form of a call. `options` are those of `Runner.call`."""
-        call = Call(None if args is None else tuple(args), kwargs or {}, Reply(), self.history)
-        call.member, call.files = member, options.get("files", {})
-        call.earlier = tuple(model.made_by) if model else ()
+        """The general form of a call. `options` are those of `Runner.request`."""
+        args = None if args is None else tuple(args)
+        call = Call(args, kwargs or {}, self.history, self._batch or Reply(), member)
+        call.files, call.earlier = options.get("files", {}), tuple(model.made_by) if model else ()
         target: list[str | Handle] = [model.handle, member] if model else [self.name]
-        try:
-            call.reply = (runner or self.runner).call(target, call.args, kwargs, **options)
-        except Stopped as stop:
-            problem = f"Your code {stop.problem}."
-            failure = CheckFailed(call, problem, stop_cause(stop.limit), stop.where)
-            failure.limit = stop.limit
-            raise failure from None
+        request = self.runner.request(target, args, kwargs, **options)
+        if self._batch:
+            self._batch.add(request, call.receive)
+        else:
+            try:
+                call.receive(self.runner.send_alone(request))
+            except Stopped as stop:
+                problem = f"Your code {stop.problem}."
+                failure = CheckFailed(call, problem, stop_cause(stop.limit), stop.where)
+                failure.limit = stop.limit
+                raise failure from None
         self.history.append(call)
         return call
+
+    def _settle(self) -> None:
+        if self._batch:
+            self._batch.settle()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Call:
         return self.run(args, kwargs)
@@ -76,22 +92,23 @@ class Answer:
     ) -> Call:
         """A call whose `reply.reading` says how the answer works."""
         call = self.run(args, meter={"steps": steps, "memory": memory, "spoil": spoil})
-        if call.reply.reading.tampered:
-            cause = Cause("meter_off", "Leave `sys.settrace` and `tracemalloc` alone.")
-            call.fail("Your code switched off the meter that checks its method.", cause)
-        return call
+        return call.then(_require_meter_on)
 
     def in_another_process(self, *args: Any) -> Call:
-        other = self.runner.twin(self.bench.other_launcher)
-        with closing(other):
-            return self.run(args, runner=other)
+        self._settle()
+        with closing(self.runner.twin(self.bench.other_launcher)) as runner:
+            twin = Answer(self.name, runner, self.bench)
+            twin.history = self.history
+            return twin.run(args)
 
     @contextmanager
     def running(self, program: Program) -> Iterator[None]:
+        self._settle()
         original = self.runner.program
         self.runner.load(program)
         try:
             yield
+            self._settle()
         finally:
             self.runner.load(original)
 
@@ -107,8 +124,9 @@ class Answer:
     def build(self, *args: Any, **kwargs: Any) -> "Model":
         """Make an instance of the student's class."""
         call = self.run(args, kwargs)
-        call.require(isinstance(call.value, Handle), f"`{self.name}` should be a class.")
-        return Model(self, call)
+        problem = f"`{self.name}` should be a class."
+        call.then(lambda call: call.require(isinstance(call.value, Handle), problem))
+        return Model(self, call, self.runner.last_built)
 
     def parameters(self, member: str) -> list[str]:
         course = self.bench.course
@@ -125,16 +143,15 @@ class Answer:
             call = min(guilty, key=size)
             names: dict[int | str, str] = dict(enumerate(self.parameters(call.member)))
             changed = " and ".join(f"`{names.get(key, key)}`" for key in call.reply.changed)
-            shown = Call(call.args, call.kwargs, call.reply, [], call.member, earlier=call.earlier)
+            shown = Call(call.args, call.kwargs, [], call.reply, call.member, earlier=call.earlier)
             shown.fail(f"Your code changed its argument {changed}.", INPUT_CHANGED)
 
 
 class Model:
     """An instance of a student's class."""
 
-    def __init__(self, answer: Answer, construction: Call) -> None:
-        self._answer = answer
-        self.handle: Handle = construction.value
+    def __init__(self, answer: Answer, construction: Call, handle: Handle) -> None:
+        self._answer, self.handle = answer, handle
         self.made_by = [construction]
 
     def call(self, method: str, *args: Any, **options: Any) -> Call:
@@ -142,23 +159,8 @@ class Model:
 
     def fit(self, *args: Any) -> "Model":
         """Call `fit`, which must succeed. Later failures show this call too."""
-        call = self.call("fit", *args)
-        _ = call.value
-        self.made_by.append(call)
+        self.made_by.append(self.call("fit", *args).succeeds())
         return self
 
     def read(self, attribute: str) -> Call:
         return self._answer.run(None, model=self, member=attribute)
-
-    def read_all(self, *attributes: str) -> Iterator[Call]:
-        """As `read` for each in turn, with one trip to the worker if all is well."""
-        together = self.read(" ".join(attributes))
-        self._answer.history.remove(together)
-        values = together.reply.value
-        if not (isinstance(values, list) and len(values) == len(attributes)):
-            yield from map(self.read, attributes)
-            return
-        for attribute, value in zip(attributes, values, strict=True):
-            call = Call(None, {}, Reply(value), together.history, attribute, "", together.earlier)
-            together.history.append(call)
-            yield call

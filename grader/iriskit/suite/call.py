@@ -1,15 +1,16 @@
 """One call of a student's code, and the ways to judge it: type, then shape, then values."""
 
-import copy
+import functools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from iriskit.result import Cause
 from iriskit.sandbox.reply import Line, Reply
+from iriskit.suite.batch import Batch
 from iriskit.worker.wire import Handle, Opaque
 
 TOLERANCE = 1e-6
@@ -69,9 +70,10 @@ def comparable(actual: np.ndarray, expected: np.ndarray) -> bool:
 class Call:
     args: tuple[Any, ...] | None
     kwargs: dict[str, Any]
-    reply: Reply
     # Every call of this attempt, as evidence for a diagnosis.
     history: list["Call"]
+    # The reply, or the batch that is yet to bring it.
+    outcome: Reply | Batch
     # The method or attribute that was used, and the part of its result that this stands for.
     member: str = ""
     part: str = ""
@@ -84,6 +86,26 @@ class Call:
     has_failed: bool = False
     # Whatever else a suite wants its diagnoses to know.
     facts: dict[str, Any] = field(default_factory=dict)
+
+    def receive(self, reply: Reply) -> None:
+        self.outcome = reply
+
+    @property
+    def reply(self) -> Reply:
+        if isinstance(self.outcome, Batch):
+            self.outcome.settle()
+        return cast(Reply, self.outcome)
+
+    def then(self, judge: Callable[..., object], *args: Any) -> "Call":
+        """Run `judge(call, *args)` once there is a reply. The test need not wait for that."""
+        if isinstance(self.outcome, Batch):
+            self.outcome.afterwards(functools.partial(judge, self, *args))
+        else:
+            judge(self, *args)
+        return self
+
+    def succeeds(self) -> "Call":
+        return self.then(lambda call: call.value)
 
     @property
     def step(self) -> str:
@@ -144,34 +166,40 @@ class Call:
 
     def equals(self, expected: Any, floor: float = TOLERANCE) -> "Call":
         """`floor` is the absolute error that is always allowed in a float."""
-        expected = self.expect(expected, floor)
+        # A copy, since the test may go on to change its own array.
+        return self.then(Call._compare, self.expect(np.array(expected), floor), floor)
+
+    def _compare(self, expected: np.ndarray, floor: float) -> None:
         actual = self.actual
         if actual is None or not comparable(actual, expected):
             actual = self.array(expected.shape, "U" if expected.dtype.kind == "U" else "biufc")
         if wrong := expected.size and np.count_nonzero(wrong_cells(actual, expected, floor)):
             share = f" in {wrong:,} of {expected.size:,} places" if expected.size > 1 else ""
             self.fail(f"{self.subject} is wrong{share}.")
-        return self
 
     def parts(self, *names: str) -> list["Call"]:
         """One call for each item of a returned tuple."""
-        value = self.value
+        parts = [replace(self, part=name) for name in names]
+        self.then(Call._share_out, parts)
+        return parts
+
+    def _share_out(self, parts: list["Call"]) -> None:
+        value, names = self.value, [part.part for part in parts]
         is_sequence = isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim)
         if not is_sequence or len(value) != len(names):
             given = f"has {len(value)}" if isinstance(value, list) else f"is {describe(value)}"
             listed = ", ".join(names if len(names) < 5 else [names[0], "...", names[-1]])
             self.fail(f"{self.subject} should have {len(names)} parts ({listed}), but it {given}.")
-        parts = [copy.copy(self) for _ in names]
-        for part, name, item in zip(parts, names, value, strict=True):
-            part.part, part.reply = (
-                name,
-                Reply(item, printed=self.reply.printed, warned=self.reply.warned),
-            )
+        for part, item in zip(parts, value, strict=True):
+            part.receive(Reply(item, printed=self.reply.printed, warned=self.reply.warned))
         self.history += parts
-        return parts
 
     def raises(self, kind: str, mentioning: int | None = None) -> None:
-        self.expected_error, error = kind, self.reply.error
+        self.expected_error = kind
+        self.then(Call._compare_error, kind, mentioning)
+
+    def _compare_error(self, kind: str, mentioning: int | None) -> None:
+        error = self.reply.error
         if not error:
             self.fail(f"This call should raise {kind}, but it returned a result.")
         if kind not in error.kinds:

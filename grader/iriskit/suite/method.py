@@ -20,8 +20,7 @@ TIMING_ATTEMPTS = 6
 
 def reading(answer: Answer, *args: Any, **options: Any) -> tuple[Call, Reading]:
     """A metered call, which must succeed."""
-    call = answer.metered(*args, **options)
-    _ = call.value
+    call = answer.metered(*args, **options).succeeds()
     return call, call.reply.reading
 
 
@@ -76,18 +75,21 @@ def forbid_loops(
     _, base = reading(answer, *make(*small))
     for over, all_sizes in larger.items():
         for sizes in all_sizes:
-            forbid_growth(reading(answer, *make(*sizes))[0], base, over)
+            answer.metered(*make(*sizes)).succeeds().then(forbid_growth, base, over)
     return base
 
 
 def forbid_functions(answer: Answer, args: Sequence[Any], *names: str) -> None:
     """`names` are library functions that are written in Python."""
-    call, seen = reading(answer, *args)
-    for name in names:
-        if name in seen.entered:
+
+    def judge(call: Call) -> None:
+        entered = call.reply.reading.entered
+        for name in filter(entered.__contains__, names):
             text = f"`{name}` does the work that this exercise asks you to write out."
             problem = f"Your code calls `{name}`, which the statement rules out."
-            call.fail(problem, Cause("forbidden_function", text), seen.entered[name])
+            call.fail(problem, Cause("forbidden_function", text), entered[name])
+
+    answer.metered(*args).succeeds().then(judge)
 
 
 def require_function(answer: Answer, call: Call, name: str) -> None:

@@ -16,6 +16,7 @@ from iriskit.course import Course, Exercise
 from iriskit.errors import GraderError
 from iriskit.suite import fixtures
 from iriskit.suite.answer import Answer
+from iriskit.suite.batch import BatchFailed
 from iriskit.suite.mistakes import Mistake, mistakes_in
 
 T = TypeVar("T")
@@ -132,6 +133,8 @@ class Suites:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
         if self._raised is None or isinstance(self._raised, AssertionError):
             return self._raised
+        if isinstance(self._raised, BatchFailed):
+            return AssertionError()
         raise GraderError(f"{item.nodeid} raised {self._raised!r}") from self._raised
 
 

@@ -8,7 +8,6 @@ import random
 import sys
 import time
 import traceback
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -75,7 +74,7 @@ class Server:
         chance.remove_luck()
         self._meter = Meter(self._own_line)
         self._surroundings = Surroundings(self._own_line)
-        self._objects: list[Any] = []
+        self._objects: dict[int, Any] = {}
 
     def _own_line(self) -> tuple[str, int] | None:
         return self._loader.own_line(sys._getframe())
@@ -107,7 +106,9 @@ class Server:
                 self._load(**request)
                 continue
             try:
-                self._channel.send(kind="reply", **self._call(**request))
+                for packed in request["calls"]:
+                    *call, options = pickle.loads(packed)
+                    self._channel.queue(self._call(*call, **options))
             except MemoryError as error:
                 reserve.close()
                 self._channel.send(kind="stop", limit="memory", error=self._describe(error))
@@ -134,6 +135,7 @@ class Server:
 
     def _call(
         self,
+        number: int,
         target: list[Any],
         args: tuple[Any, ...] | None,
         kwargs: dict[str, Any],
@@ -143,7 +145,7 @@ class Server:
         watch_random: bool = False,
     ) -> dict[str, Any]:
         """`target` is an exercise's name or a handle, then any attributes. No `args` only reads."""
-        reply: dict[str, Any] = {}
+        reply: dict[str, Any] = {"kind": "reply"}
         given: dict[int | str, Any] = dict([*enumerate(args or ()), *kwargs.items()])
         pristine = {} if is_timed else {key: _snapshot(value) for key, value in given.items()}
         self._surroundings.begin_call()
@@ -151,7 +153,7 @@ class Server:
             first, *attributes = target
             is_handle = isinstance(first, Handle)
             owner = self._objects[first.number] if is_handle else self._find(first)
-            found: Any = attrgetter(*attributes[0].split())(owner) if attributes else owner
+            found: Any = getattr(owner, attributes[0]) if attributes else owner
             value = found
             if args is not None:
                 self._surroundings.is_muted = is_timed or meter is not None
@@ -169,8 +171,7 @@ class Server:
                     now = _random_states()
                     reply["disturbed"] = [name for name in now if now[name] != states[name]]
                 if isinstance(found, type):
-                    self._objects.append(value)
-                    value = Handle(len(self._objects) - 1)
+                    self._objects[number], value = value, Handle(number)
             reply["value"] = first if is_handle and value is owner else plain(value)
         except (MemoryError, TooLarge):
             raise

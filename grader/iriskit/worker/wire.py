@@ -59,10 +59,15 @@ class _Pickler(pickle.Pickler):
     dispatch_table = {np.ndarray: _reduced}  # noqa: RUF012
 
 
-def pack_request(request: dict[str, Any]) -> bytes:
+def pickled(value: object) -> bytes:
     stream = io.BytesIO()
-    _Pickler(stream, protocol=4).dump(request)
-    return HEADER.pack(stream.tell(), 0) + stream.getvalue()
+    _Pickler(stream, protocol=4).dump(value)
+    return stream.getvalue()
+
+
+def pack_request(request: dict[str, Any]) -> bytes:
+    body = pickled(request)
+    return HEADER.pack(len(body), 0) + body
 
 
 def plain(value: Any) -> Any:
@@ -184,15 +189,20 @@ class Channel:
 
     def __init__(self, read_fd: int, write_fd: int) -> None:
         self._reader = io.BufferedReader(io.FileIO(read_fd, "r", closefd=False))
-        self._writer = io.BufferedWriter(io.FileIO(write_fd, "w", closefd=False))
+        self._writer = io.BufferedWriter(io.FileIO(write_fd, "w", closefd=False), 1 << 16)
         self._packer = Packer()
 
     def receive(self) -> dict[str, Any]:
+        self._writer.flush()
         header = self._reader.read(HEADER.size)
         if not header:
             raise EOFError
         return pickle.loads(self._reader.read(HEADER.unpack(header)[0]))
 
-    def send(self, **reply: Any) -> None:
-        self._writer.write(self._packer.pack(reply))
+    def queue(self, message: dict[str, Any]) -> None:
+        """It goes with the next message, or when the worker waits for one."""
+        self._writer.write(self._packer.pack(message))
+
+    def send(self, **message: Any) -> None:
+        self.queue(message)
         self._writer.flush()
