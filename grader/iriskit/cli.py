@@ -1,16 +1,16 @@
 """The command line. Each command imports what it needs when it runs, to start quickly."""
 
 import contextlib
+import gc
 import math
 import os
 import sys
 from collections.abc import Iterator
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import Choice, IntRange, argument, option
 
 from iriskit import __version__
 from iriskit.errors import GraderError, UserError
@@ -19,46 +19,39 @@ from iriskit.sandbox.launch import ONE_THREAD, Launcher, launcher
 if TYPE_CHECKING:
     from iriskit.course import Course
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+NAMES = argument("names", nargs=-1, metavar="[NAME]...")
+WORK = option(
+    "--dir",
+    "folder",
+    type=Path,
+    default="exercises",
+    help="The folder, or notebook, with your answers.",
 )
-
-
-class Track(str, Enum):
-    core = "core"
-    full = "full"
-
-
-class Format(str, Enum):
-    py = "py"
-    notebook = "notebook"
-    nbgrader = "nbgrader"
-    gradescope = "gradescope"
-
-
-EXERCISES = Path("exercises")
-
-Name = Annotated[str, Argument(help="An exercise.", metavar="NAME")]
-Names = Annotated[
-    list[str] | None, Argument(help="Exercises or chapters; all by default.", metavar="[NAME]...")
-]
-Work = Annotated[Path, Option("--dir", help="The folder, or notebook, with your answers.")]
-TrackOption = Annotated[Track, Option(help="The 12 core exercises, or all.")]
-Only = Annotated[
-    list[str] | None, Option(metavar="NAME", help="Just this exercise or chapter; repeatable.")
-]
-Points = Annotated[
-    list[str] | None, Option(metavar="NAME=N", help="Other points for an exercise; repeatable.")
-]
-Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Processes; one a core by default.")]
-Root = Annotated[
-    Path | None,
-    Option("--course", envvar="IRISKIT_COURSE", help="A course folder other than the kit's own."),
-]
+CORE_TRACK, FULL_TRACK = (
+    option(
+        "--track",
+        type=Choice(["core", "full"]),
+        default=default,
+        help="The 12 core exercises, or all.",
+    )
+    for default in ("core", "full")
+)
+ONLY = option(
+    "--only", multiple=True, metavar="NAME", help="Just this exercise or chapter; repeatable."
+)
+POINTS = option(
+    "--points", multiple=True, metavar="NAME=N", help="Other points for an exercise; repeatable."
+)
+JOBS = option("--jobs", type=IntRange(1), metavar="N", help="Processes; one a core by default.")
+ROOT = option(
+    "--course",
+    "root",
+    type=Path,
+    envvar="IRISKIT_COURSE",
+    show_envvar=True,
+    help="A course folder other than the kit's own.",
+)
+Texts = tuple[str, ...]
 
 
 def _course(root: Path | None) -> "Course":
@@ -67,9 +60,9 @@ def _course(root: Path | None) -> "Course":
     return course.load(root)
 
 
-def _points(settings: list[str] | None) -> dict[str, float]:
+def _points(settings: Texts) -> dict[str, float]:
     points = {}
-    for setting in settings or []:
+    for setting in settings:
         name, _, number = setting.partition("=")
         with contextlib.suppress(ValueError):
             points[name] = round(float(number), 2)
@@ -85,62 +78,70 @@ def _started() -> Iterator[Launcher]:
         yield started
 
 
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"iriskit {__version__}")
-        raise typer.Exit
+def _percent(text: str) -> float:
+    if not 0 <= float(text) <= 100:
+        raise ValueError(f"{text} is not from 0 to 100.")
+    return float(text)
 
 
-@app.callback()
-def _top(
-    version: Annotated[
-        bool, Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
+@click.version_option(__version__, message="iriskit %(version)s", help="Show the version.")
+def app() -> None:
     """Autograded NumPy exercises on the Iris data."""
 
 
 @app.command()
-def check(
-    names: Names = None,
-    folder: Work = EXERCISES,
-    track: TrackOption = Track.full,
-    root: Root = None,
-) -> None:
-    """Check your answers, and explain the first failure."""
+@NAMES
+@WORK
+@FULL_TRACK
+@ROOT
+def check(names: Texts, folder: Path, track: str, root: Path | None) -> None:
+    """Check your answers, and explain the first failure.
+
+    NAME is an exercise or a chapter. Without one, all are checked.
+    """
     with _started() as started:
         course = _course(root)
-        assignment = course.assignment(track.value, names or [])
+        assignment = course.assignment(track, names)
         from iriskit.learner.check import marks_of, report
 
         has_passed = report(course, folder, marks_of(course, folder, assignment, started))
-    raise typer.Exit(0 if has_passed else 1)
+    sys.exit(0 if has_passed else 1)
 
 
 @app.command()
-def watch(
-    names: Names = None,
-    folder: Work = EXERCISES,
-    track: TrackOption = Track.full,
-    root: Root = None,
-) -> None:
-    """Check again whenever you save, and show what to do next."""
+@NAMES
+@WORK
+@FULL_TRACK
+@ROOT
+def watch(names: Texts, folder: Path, track: str, root: Path | None) -> None:
+    """Check again whenever you save, and show what to do next.
+
+    NAME is an exercise or a chapter. Without one, all are checked.
+    """
     with _started() as started:
         course = _course(root)
         from iriskit.learner.watch import watch
 
-        watch(course, folder, course.assignment(track.value, names or []), started)
+        watch(course, folder, course.assignment(track, names), started)
 
 
 @app.command()
-def hint(
-    name: Annotated[
-        str | None, Argument(help="By default, the one that `check` points to.", metavar="[NAME]")
-    ] = None,
-    folder: Work = EXERCISES,
-    root: Root = None,
-) -> None:
-    """Show the next hint for an exercise."""
+@argument("name", required=False)
+@WORK
+@ROOT
+def hint(name: str | None, folder: Path, root: Path | None) -> None:
+    """Show the next hint for an exercise.
+
+    Without NAME, it is for the one that `check` points to.
+    """
     from iriskit.learner.aids import show_next_hint
 
     course = _course(root)
@@ -157,7 +158,10 @@ def hint(
 
 
 @app.command()
-def reset(name: Name, folder: Work = EXERCISES, root: Root = None) -> None:
+@argument("name")
+@WORK
+@ROOT
+def reset(name: str, folder: Path, root: Path | None) -> None:
     """Put an exercise's stub back, keeping a backup."""
     from iriskit.learner import aids
 
@@ -166,7 +170,9 @@ def reset(name: Name, folder: Work = EXERCISES, root: Root = None) -> None:
 
 
 @app.command()
-def solution(name: Name, root: Root = None) -> None:
+@argument("name")
+@ROOT
+def solution(name: str, root: Path | None) -> None:
     """Show the reference answer, if this copy has it."""
     from iriskit.learner.aids import show_solution
 
@@ -175,14 +181,11 @@ def solution(name: Name, root: Root = None) -> None:
 
 
 @app.command()
-def lab(
-    folder: Work = EXERCISES,
-    out: Annotated[Path, Option(help="The page to write.")] = Path("lab.html"),
-    data: Annotated[
-        str, Option(metavar="CSV", help="iris, wine, digits, or a table of your own.")
-    ] = "iris",
-    root: Root = None,
-) -> None:
+@WORK
+@option("--out", type=Path, default="lab.html", help="The page to write.")
+@option("--data", default="iris", metavar="CSV", help="iris, wine, digits, or a table of your own.")
+@ROOT
+def lab(folder: Path, out: Path, data: str, root: Path | None) -> None:
     """Draw a page of results with your own functions."""
     with _started() as started:
         from iriskit.lab.build import build
@@ -191,9 +194,9 @@ def lab(
 
 
 @app.command()
-def init(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Where to work.")], root: Root = None
-) -> None:
+@argument("folder", type=Path, metavar="DIR")
+@ROOT
+def init(folder: Path, root: Path | None) -> None:
     """Make a working folder for self-study."""
     from iriskit.release.publish import init
 
@@ -201,107 +204,100 @@ def init(
 
 
 @app.command()
+@argument("folder", type=Path, metavar="DIR")
+@option(
+    "--format",
+    "form",
+    type=Choice(["py", "notebook", "nbgrader", "gradescope"]),
+    default="py",
+    help="What to build.",
+)
+@CORE_TRACK
+@ONLY
+@POINTS
+@ROOT
 def release(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write it.")],
-    form: Annotated[Format, Option("--format", help="What to build.")] = Format.py,
-    track: TrackOption = Track.core,
-    only: Only = None,
-    points: Points = None,
-    root: Root = None,
+    folder: Path, form: str, track: str, only: Texts, points: Texts, root: Path | None
 ) -> None:
     """Build what is handed out to students, or uploaded."""
     from iriskit.release.publish import release
 
     course = _course(root)
-    release(course, folder, form.value, course.assignment(track.value, only or [], _points(points)))
+    release(course, folder, form, course.assignment(track, only, _points(points)))
 
 
 @app.command()
-def grade(
-    path: Annotated[
-        Path, Argument(metavar="PATH", help="An LMS zip, or a folder with one entry a student.")
-    ],
-    out: Annotated[Path, Option(metavar="DIR", help="Where the marks and pages go.")],
-    track: TrackOption = Track.core,
-    only: Only = None,
-    points: Points = None,
-    adjust: Annotated[
-        Path | None, Option(metavar="CSV", help="Marks and comments set by hand, and extensions.")
-    ] = None,
-    due: Annotated[
-        str | None, Option(metavar="TIME", help="With a zone: '2027-03-01 23:59 Europe/Berlin'.")
-    ] = None,
-    late_penalty: Annotated[
-        float, Option(min=0, max=100, metavar="PERCENT", help="Taken off for each day begun.")
-    ] = 10,
-    gradebook: Annotated[
-        Path | None, Option(metavar="CSV", help="A Canvas or Moodle export to fill in.")
-    ] = None,
-    column: Annotated[
-        str | None, Option(metavar="HEADING", help="The column of that export to fill.")
-    ] = None,
-    assignment: Annotated[
-        str | None, Option(metavar="NAME", help="Which assignment of an nbgrader course.")
-    ] = None,
-    seed: Annotated[
-        int | None, Option(min=0, metavar="N", help="Draw the same hidden inputs for everyone.")
-    ] = None,
-    jobs: Jobs = None,
-    cluster: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Mark on the workers of this Dask scheduler.")
-    ] = None,
-    sandbox: Annotated[bool, Option(help="Confine students' code.")] = True,
-    root: Root = None,
-) -> None:
-    """Mark a class, and write its gradebook, feedback and report."""
+@argument("path", type=Path)
+@option("--out", type=Path, required=True, metavar="DIR", help="Where the marks and pages go.")
+@CORE_TRACK
+@ONLY
+@POINTS
+@option(
+    "--adjust", type=Path, metavar="CSV", help="Marks and comments set by hand, and extensions."
+)
+@option("--due", metavar="TIME", help="With a zone: '2027-03-01 23:59 Europe/Berlin'.")
+@option(
+    "--late-penalty",
+    type=_percent,
+    default="10",
+    metavar="PERCENT",
+    help="Taken off for each day begun.",
+)
+@option("--gradebook", type=Path, metavar="CSV", help="A Canvas or Moodle export to fill in.")
+@option("--column", metavar="HEADING", help="The column of that export to fill.")
+@option("--assignment", metavar="NAME", help="Which assignment of an nbgrader course.")
+@option("--seed", type=IntRange(0), metavar="N", help="Draw the same hidden inputs for everyone.")
+@JOBS
+@option("--cluster", metavar="ADDRESS", help="Mark on the workers of this Dask scheduler.")
+@option("--sandbox/--no-sandbox", default=True, help="Confine students' code.")
+@ROOT
+def grade(track: str, only: Texts, points: Texts, root: Path | None, **options: Any) -> None:
+    """Mark a class, and write its gradebook, feedback and report.
+
+    PATH is an LMS zip, or a folder with one entry a student.
+    """
     from iriskit.classroom.grade import Options, grade
 
     course = _course(root)
-    options = Options(
-        path=path,
-        out=out,
-        points=course.assignment(track.value, only or [], _points(points)),
-        adjust=adjust,
-        due=due,
-        late_penalty=late_penalty,
-        gradebook=gradebook,
-        column=column,
-        assignment=assignment,
-        seed=seed,
-        jobs=jobs,
-        cluster=cluster,
-        sandbox=sandbox,
-        root=root and course.root,
-    )
-    grade(course, options)
+    assigned = course.assignment(track, only, _points(points))
+    grade(course, Options(points=assigned, root=root and course.root, **options))
 
 
 @app.command()
-def verify(
-    names: Names = None,
-    track: TrackOption = Track.full,
-    seeds: Annotated[int, Option(min=1, metavar="N", help="Mark each answer on N seeds.")] = 1,
-    jobs: Jobs = None,
-    root: Root = None,
-) -> None:
-    """Prove that the course marks every known answer rightly."""
+@NAMES
+@FULL_TRACK
+@option("--seeds", type=IntRange(1), default=1, metavar="N", help="Mark each answer on N seeds.")
+@JOBS
+@ROOT
+def verify(names: Texts, track: str, seeds: int, jobs: int | None, root: Path | None) -> None:
+    """Prove that the course marks every known answer rightly.
+
+    NAME is an exercise or a chapter. Without one, all are proved.
+    """
     from iriskit.terminal import say
     from iriskit.verify import prove
 
     course = _course(root)
-    proof = prove(course, course.assignment(track.value, names or []), seeds, jobs)
+    proof = prove(course, course.assignment(track, names), seeds, jobs)
     for fault in proof.faults:
         say(fault + "\n")
     say(proof.summary, "bold red" if proof.faults else "green")
-    raise typer.Exit(1 if proof.faults else 0)
+    sys.exit(1 if proof.faults else 0)
 
 
 def main() -> None:
     os.environ.update(ONE_THREAD)
+    # Imports make many objects and no garbage.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="iriskit")
+        app(prog_name="iriskit", standalone_mode=False)
+    except click.ClickException as misuse:
+        misuse.show()
+        sys.exit(misuse.exit_code)
+    except click.Abort:
+        sys.exit(130)
     except (UserError, GraderError, OSError) as error:
         from iriskit.feedback import visible
 

@@ -33,6 +33,7 @@ def _listen(inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def serve() -> None:
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Waking a worker then doesn't interrupt this process just before it would wait anyway.
     with contextlib.suppress(AttributeError, OSError):
@@ -74,7 +75,6 @@ def _mark_jobs(setup: Setup, inbox: "queue.SimpleQueue[Any]", reply: Any) -> Non
     def loop(marker: Marker) -> None:
         assert started.scratch  # Raises if nothing confines.
         gc.freeze()
-        gc.set_threshold(20_000)
         while True:
             job = inbox.get()
             try:

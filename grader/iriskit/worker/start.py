@@ -43,6 +43,7 @@ def _run_spawned(folders: list[str]) -> None:
 
 
 def _run_forking(folders: list[str], policy: str) -> None:
+    gc.disable()  # Imports make many objects and no garbage.
     import signal
     import socket
     import tempfile
@@ -67,6 +68,7 @@ def _run_forking(folders: list[str], policy: str) -> None:
         _hide_packages(folders)
         _silence_standard_streams()
         gc.freeze()
+        gc.enable()
         answer: object = [confinement.kind, confinement.obstacle, str(confinement.scratch)]
         with contextlib.suppress(ConnectionError):
             while True:
