@@ -3,10 +3,15 @@
 import numpy as np
 
 
+def normal(rng, centres, widths, shape):
+    """The same values as `rng.normal`, which is slow to check arguments that are arrays."""
+    return centres + widths * rng.standard_normal(shape)
+
+
 def table(rng, rows, columns):
     """Columns with their own centres and widths, none of them constant, in two decimals."""
     centres, widths, gaps = rng.random((3, columns))
-    X = rng.standard_normal((rows, columns)) * (0.5 + 2.5 * widths) + (12 * centres - 6)
+    X = normal(rng, 12 * centres - 6, 0.5 + 2.5 * widths, (rows, columns))
     X[rng.integers(rows)] = X.max(axis=0, initial=0) + 0.5 + gaps / 2
     return X.round(2)
 
@@ -24,7 +29,8 @@ def classes(rng, sizes, columns, names=None):
     y = labels(rng, sizes)
     centres = rng.normal(0, 0.4, (len(sizes), columns)) + rng.uniform(1, 5, columns)
     widths = rng.uniform(0.6, 1.6, (len(sizes), columns))
-    return rng.normal(centres[y], widths[y]), y if names is None else np.array(names)[y]
+    X = normal(rng, centres[y], widths[y], (len(y), columns))
+    return X, y if names is None else np.array(names)[y]
 
 
 def orders(*arrays):

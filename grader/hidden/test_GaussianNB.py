@@ -110,7 +110,7 @@ def agrees(answer, reference, X, y, queries, floor=1e-6, **options):
 
 def scene(rng, sizes, columns, names=None, n_queries=30):
     X, y = draw.classes(rng, sizes, columns, names)
-    return X, y, rng.normal(X.mean(axis=0), 0.7, (n_queries, columns))
+    return X, y, draw.normal(rng, X.mean(axis=0), 0.7, (n_queries, columns))
 
 
 def test_values(answer, reference, rng):

@@ -26,8 +26,8 @@ def agrees(answer, X_train, y_train, X_test, k, tied=False, most=16):
 
 def scene(rng, sizes, columns, names=None):
     """Labels that have nothing to do with position, so that any other neighbours show."""
-    scale = np.geomspace(1, 4, columns)
-    X_train, X_test = (rng.normal(3, scale, (n, columns)).round(2) for n in (sum(sizes), 100))
+    scale = 4 ** (np.arange(columns) / max(columns - 1, 1))
+    X_train, X_test = (draw.normal(rng, 3, scale, (n, columns)).round(2) for n in (sum(sizes), 100))
     return X_train, draw.labels(rng, sizes, names), X_test
 
 

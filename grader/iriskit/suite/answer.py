@@ -53,7 +53,7 @@ class Answer:
         call = Call(args, kwargs or {}, self.history, self._batch or Reply(), member)
         call.files, call.earlier = options.get("files", {}), tuple(model.made_by) if model else ()
         target: list[str | Handle] = [model.handle, member] if model else [self.name]
-        request = self.runner.request(target, args, kwargs, **options)
+        request = self.runner.request(target, args, kwargs, is_shown=not self._batch, **options)
         if self._batch:
             self._batch.add(request, call.receive)
         else:

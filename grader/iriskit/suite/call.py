@@ -66,6 +66,11 @@ def comparable(actual: np.ndarray, expected: np.ndarray) -> bool:
     return actual.shape == expected.shape and (actual.dtype.kind in kinds or not actual.size)
 
 
+def _is_identical(one: np.ndarray, other: np.ndarray) -> bool:
+    """Most right results are, and this is far quicker than to allow for a tolerance."""
+    return (one.dtype, one.shape) == (other.dtype, other.shape) and one.tobytes() == other.tobytes()
+
+
 @dataclass(eq=False)
 class Call:
     args: tuple[Any, ...] | None
@@ -171,6 +176,8 @@ class Call:
 
     def _compare(self, expected: np.ndarray, floor: float) -> None:
         actual = self.actual
+        if actual is not None and _is_identical(actual, expected):
+            return
         if actual is None or not comparable(actual, expected):
             actual = self.array(expected.shape, "U" if expected.dtype.kind == "U" else "biufc")
         if wrong := expected.size and np.count_nonzero(wrong_cells(actual, expected, floor)):

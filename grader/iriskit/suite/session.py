@@ -1,6 +1,7 @@
 """A pytest session that collects the suites once, then runs them on any number of answers."""
 
 import contextlib
+import functools
 import inspect
 import io
 import os
@@ -55,8 +56,9 @@ class Suites:
         self.outcome: Any = GraderError("pytest could not load the suites.")
         self._raised: BaseException | None = None
         self._session_fixtures: set[str] = set()
-        # Tests that need no set-up, each with the session fixtures that it takes.
-        self._plain_tests: dict[pytest.Item, dict[str, Any]] = {}
+        # Tests that need no set-up: each one's function, given its session fixtures, and the names
+        # of the others that it takes.
+        self._plain_tests: dict[pytest.Item, tuple[Callable[..., object], set[str]]] = {}
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -98,7 +100,9 @@ class Suites:
         parameters = inspect.signature(item.function).parameters.keys()
         is_plain = not (item.cls or any(item.iter_markers()) or "request" in parameters)
         if is_plain and others <= self._session_fixtures & item.funcargs.keys():
-            self._plain_tests[item] = {name: item.funcargs[name] for name in others & parameters}
+            lasting = {name: item.funcargs[name] for name in others & parameters}
+            test = functools.partial(item.function, **lasting)
+            self._plain_tests[item] = test, parameters & fixtures.MAKERS.keys()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> None:
@@ -118,14 +122,9 @@ class Suites:
         item.config.stash[fixtures.CURRENT], self._raised = answer, None
         if item in self._plain_tests:
             # pytest's set-up and reports cost more than most tests, and it has run this one before.
-            wanted = item.function.__code__.co_varnames[: item.function.__code__.co_argcount]
-            ours = {
-                name: fixtures.MAKERS[name](answer, item)
-                for name in wanted
-                if name in fixtures.MAKERS
-            }
+            test, wanted = self._plain_tests[item]
             try:
-                item.function(**self._plain_tests[item], **ours)
+                test(**{name: fixtures.MAKERS[name](answer, item) for name in wanted})
             except (Exception, pytest.fail.Exception) as error:
                 self._raised = error
         else:

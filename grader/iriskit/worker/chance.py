@@ -44,7 +44,7 @@ def _unsorted(real: Callable[..., Any]) -> Callable[..., Any]:
         result = real(self, kth, axis, *args, **kwargs)
         rows = np.asarray(self if result is None else result).swapaxes(axis or 0, -1)
         length = rows.shape[-1]
-        pivots = sorted({place % max(length, 1) for place in np.ravel(kth).tolist()})
+        pivots = sorted({place % max(length, 1) for place in np.asarray(kth).ravel().tolist()})
         for before, after in itertools.pairwise([-1, *pivots, length]):
             if after - before > 2:
                 between = rows[..., before + 1 : after]

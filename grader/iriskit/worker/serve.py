@@ -130,6 +130,7 @@ class Server:
             # What top-level code prints or changes is no part of the call.
             self._surroundings.is_muted = True
             self._loader.find(name)
+            self._surroundings.go_home()
             self._surroundings.begin_call()
         return self._loader.find(name)
 
@@ -143,6 +144,7 @@ class Server:
         meter: dict[str, Any] | None = None,
         is_timed: bool = False,
         watch_random: bool = False,
+        is_shown: bool = True,
     ) -> dict[str, Any]:
         """`target` is an exercise's name or a handle, then any attributes. No `args` only reads."""
         reply: dict[str, Any] = {"kind": "reply"}
@@ -157,7 +159,10 @@ class Server:
             value = found
             if args is not None:
                 self._surroundings.is_muted = is_timed or meter is not None
+                # Formatting an array takes longer than most answers do.
+                self._surroundings.omits_arrays = not is_shown
                 for name, content in (files or {}).items():
+                    self._surroundings.go_home()
                     _put(name, content)
                 states = _random_states() if watch_random else {}
                 call = functools.partial(found, *args, **kwargs)

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from iriskit import limits
 
 
@@ -37,13 +39,15 @@ class Surroundings:
         self._sink = _Capped()
         self._stream: Any = None
         self._filter: Any = None
-        self.is_muted = False
+        self.is_muted = self.omits_arrays = False
         self.warned: dict[str, Any] = {}
         real_print = print
 
         def capped_print(*values: Any, **options: Any) -> None:
             # Past the cap, skip the formatting too: it would count against the time limit.
             is_ours = (options.get("file") or sys.stdout) is self._stream
+            if is_ours and self.omits_arrays:
+                values = tuple(value for value in values if type(value) is not np.ndarray)
             if not (is_ours and (self.is_muted or len(self._sink.kept) > limits.OUTPUT_BYTES)):
                 real_print(*values, **options)
 
@@ -58,9 +62,11 @@ class Surroundings:
         """Take the current folder as home."""
         self._home = tempfile.tempdir = str(Path.cwd())
 
-    def begin_call(self) -> None:
-        """Undo whatever the last call did to these."""
+    def go_home(self) -> None:
         os.chdir(self._home)
+
+    def begin_call(self) -> None:
+        """Undo whatever the last call did to the streams and the warnings."""
         self._sink.kept.clear()
         if not (sys.stdout is sys.stderr is self._stream):
             self._stream = sys.stdout = sys.stderr = io.TextIOWrapper(

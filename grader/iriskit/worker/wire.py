@@ -128,16 +128,18 @@ class Packer:
             return {"$handle": value.number}
         if isinstance(value, Opaque):
             return {"$opaque": value.type_name[:60]}
-        start = len(self._blob)
-        self._blob += value.tobytes()
+        start = self._size
+        self._blob.append(value.tobytes())
+        self._size += value.nbytes
         return {"$array": [value.dtype.str, value.shape, start]}
 
     def pack(self, reply: dict[str, Any]) -> bytes:
-        self._blob = bytearray()
+        self._blob: list[bytes] = []
+        self._size: int = 0
         text = self._encode(reply).encode()
         if len(text) > JSON_BYTES:
             raise TooLarge
-        return HEADER.pack(len(text), len(self._blob)) + text + self._blob
+        return b"".join([HEADER.pack(len(text), self._size), text, *self._blob])
 
 
 class Unpacker:
