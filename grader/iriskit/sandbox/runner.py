@@ -118,16 +118,14 @@ class Runner:
     def send(self, requests: Sequence[Request], patience: float) -> list[Reply]:
         """Together they may take `patience` times the time of one call. Raises Stopped if the code
         passes a limit or takes the worker down."""
-        replies: list[Reply] = []
         while True:
-            worker, left = self._worker or self._start(), requests[len(replies) :]
+            worker = self._worker or self._start()
             loading: list[tuple[str, int]] = []
             try:
-                before = worker.process.precise_cpu_seconds() if left[0].is_timed else None
+                before = worker.process.precise_cpu_seconds() if requests[0].is_timed else None
                 worker.start_clock(patience)
-                worker.send(kind="calls", calls=[request.packed for request in left])
-                for request in left:
-                    replies.append(self._await_reply(worker, loading, request, patience))
+                worker.send(kind="calls", calls=[request.packed for request in requests])
+                replies = self._await_replies(worker, loading, requests, patience)
                 if before is not None:
                     replies[0].cpu_seconds = (worker.process.precise_cpu_seconds() or 0) - before
                 worker.check_disk()
@@ -146,16 +144,21 @@ class Runner:
             self._banned |= self.program.inessential()
             self.skipped[statement] += "; from here on only definitions and imports were run"
 
-    def _await_reply(
-        self, worker: Watchdog, loading: list[tuple[str, int]], request: Request, patience: float
-    ) -> Reply:
+    def _await_replies(
+        self,
+        worker: Watchdog,
+        loading: list[tuple[str, int]],
+        requests: Sequence[Request],
+        patience: float,
+    ) -> list[Reply]:
         announced = 0
         while True:
             message = worker.receive()
             try:
                 kind = message["kind"]
-                if kind == "reply":
-                    return Reply.parse(message, request.is_metered)
+                if kind == "replies":
+                    pairs = zip(message["replies"], requests, strict=True)
+                    return [Reply.parse(fields, request.is_metered) for fields, request in pairs]
                 if kind == "stop" and message["limit"] == "memory":
                     raise Stopped("memory", where=Raised.parse(message["error"]).where)
                 if kind == "stop":

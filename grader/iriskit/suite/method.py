@@ -75,7 +75,8 @@ def forbid_loops(
     _, base = reading(answer, *make(*small))
     for over, all_sizes in larger.items():
         for sizes in all_sizes:
-            answer.metered(*make(*sizes)).succeeds().then(forbid_growth, base, over)
+            # One at a time, so that a loop never gets to the largest input.
+            forbid_growth(reading(answer, *make(*sizes))[0], base, over)
     return base
 
 

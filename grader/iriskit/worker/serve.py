@@ -106,9 +106,7 @@ class Server:
                 self._load(**request)
                 continue
             try:
-                for packed in request["calls"]:
-                    *call, options = pickle.loads(packed)
-                    self._channel.queue(self._call(*call, **options))
+                self._channel.send(kind="replies", replies=self._call_each(request["calls"]))
             except MemoryError as error:
                 reserve.close()
                 self._channel.send(kind="stop", limit="memory", error=self._describe(error))
@@ -134,6 +132,9 @@ class Server:
             self._surroundings.begin_call()
         return self._loader.find(name)
 
+    def _call_each(self, calls: list[bytes]) -> list[dict[str, Any]]:
+        return [self._call(*call, **options) for *call, options in map(pickle.loads, calls)]
+
     def _call(
         self,
         number: int,
@@ -147,7 +148,7 @@ class Server:
         is_shown: bool = True,
     ) -> dict[str, Any]:
         """`target` is an exercise's name or a handle, then any attributes. No `args` only reads."""
-        reply: dict[str, Any] = {"kind": "reply"}
+        reply: dict[str, Any] = {}
         given: dict[int | str, Any] = dict([*enumerate(args or ()), *kwargs.items()])
         pristine = {} if is_timed else {key: _snapshot(value) for key, value in given.items()}
         self._surroundings.begin_call()

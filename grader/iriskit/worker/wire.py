@@ -71,13 +71,14 @@ def pack_request(request: dict[str, Any]) -> bytes:
 
 
 def plain(value: Any) -> Any:
-    """A student's value as lists, scalars and arrays, with `Opaque` for whatever else it holds."""
+    """A copy of a student's value, which the next call may change: as lists, scalars and arrays,
+    with `Opaque` for whatever else it holds."""
     if (
         type(value) is np.ndarray
         and value.dtype.kind in "iuf"
         and value.nbytes <= limits.RESULT_BYTES
     ):
-        return value
+        return value.copy()
     items = size = 0
 
     def convert(value: Any, depth: int) -> Any:
@@ -105,7 +106,7 @@ def plain(value: Any) -> Any:
         if size > limits.RESULT_BYTES:
             raise TooLarge
         if array.dtype.kind in ARRAY_KINDS:
-            return array.item() if type(value) is int else array
+            return array.item() if type(value) is int else array.copy()
         unpacked = array.tolist()
         if unpacked is not value:
             return convert(unpacked, depth + 1)
@@ -191,20 +192,15 @@ class Channel:
 
     def __init__(self, read_fd: int, write_fd: int) -> None:
         self._reader = io.BufferedReader(io.FileIO(read_fd, "r", closefd=False))
-        self._writer = io.BufferedWriter(io.FileIO(write_fd, "w", closefd=False), 1 << 16)
+        self._writer = io.BufferedWriter(io.FileIO(write_fd, "w", closefd=False))
         self._packer = Packer()
 
     def receive(self) -> dict[str, Any]:
-        self._writer.flush()
         header = self._reader.read(HEADER.size)
         if not header:
             raise EOFError
         return pickle.loads(self._reader.read(HEADER.unpack(header)[0]))
 
-    def queue(self, message: dict[str, Any]) -> None:
-        """It goes with the next message, or when the worker waits for one."""
-        self._writer.write(self._packer.pack(message))
-
     def send(self, **message: Any) -> None:
-        self.queue(message)
+        self._writer.write(self._packer.pack(message))
         self._writer.flush()
