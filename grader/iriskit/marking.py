@@ -118,6 +118,8 @@ class _Marking:
         self._runner.begin_exercise()
         failures = (self._suites.run(test, answer) for each in tests.values() for test in each)
         if not any(failures) and batch.holds():
+            # Calls refer to their history, so they would keep their arrays until a collection.
+            answer.history.clear()
             return _Attempt(answer, {check: PASSED if tests[check] else HIDDEN for check in tests})
         self._runner.close()
         return self._call_by_call(name)
