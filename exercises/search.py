@@ -53,8 +53,10 @@ def distance_contrast(X: np.ndarray, queries: np.ndarray) -> float:
     """Return the mean, over the queries, of nearest distance / farthest distance.
 
     X is (n, d) and queries is (m, d). Distances are Euclidean, from a query to the
-    rows of X. The nearest may be 0; the farthest never is. A result near 1 says that
-    all points are about equally far away, so that "nearest" means little.
+    rows of X; the formula of euclidean_distance_matrix is exact enough. The nearest
+    may be 0. The farthest never is, though all values may be as small as 1e-6.
+    A result near 1 says that all points are about equally far away, so that
+    "nearest" means little.
 
     Example: X = [[0], [10]] and queries = [[2], [5]] give (2/8 + 5/5) / 2 = 0.625.
     """

@@ -37,8 +37,9 @@ def training_rows_assumed(call, X, y, folds, k, smoothing):
 
 @mistake
 def repeats_dropped(call, X, y, folds, k, smoothing):
-    """A row that `train_idx` names twice is used once, as a mask or a set would have it."""
-    return _as_if(call, folds=[(np.unique(train), test) for train, test in folds])
+    """A row that a fold names twice is used once, as a mask or a set would have it."""
+    ways = [(np.unique, np.array), (np.array, np.unique), (np.unique, np.unique)]
+    return any(_as_if(call, folds=[(f(a), g(b)) for a, b in folds]) for f, g in ways)
 
 
 @mistake(on="knn_scores")
@@ -80,4 +81,6 @@ def test_folds(agrees, rng):
 def test_folds_with_repeats(agrees, rng):
     X, y = draw.classes(rng, [40, 40, 40], 2)
     repeated = [(rng.choice(train[:25], 70), test) for train, test in folds(rng, 120, 5, 80)]
+    agrees(X, y, repeated, 5, 1e-9)
+    repeated = [(train, rng.choice(test, 70)) for train, test in folds(rng, 120, 5, 80)]
     agrees(X, y, repeated, 5, 1e-9)

@@ -44,6 +44,12 @@ def zero_skipped(call, X, queries):
     return (call.has_failed and _ends(X, queries)[0].min() == 0) or None
 
 
+@mistake
+def epsilon(call, X, queries):
+    """Only tiny values go wrong. An epsilon, a threshold or rounding swamps their distances."""
+    return (call.wrong.any() and abs(X).max() < 1e-4) or None
+
+
 def test_values(answer, rng):
     answer.agrees(draw.table(rng, 7, 3), draw.table(rng, 4, 3))
     answer.agrees(rng.random((20, 30)), rng.random((20, 30)))
@@ -54,3 +60,4 @@ def test_shapes(answer, rng):
         answer.agrees(rng.random((n, d)), rng.random((m, d)) + 1)
     for (X,) in draw.orders(rng.uniform(1, 9, (60, 7))):
         answer.agrees(X, np.array(X))
+    answer.agrees(rng.uniform(1, 2, (4, 3)) * 1e-6, rng.uniform(3, 4, (3, 3)) * 1e-6)
