@@ -105,6 +105,9 @@ class Course:
         advice = f"Did you mean {close[0]}?" if close else "`iriskit check` lists them."
         raise UserError(f"There is no exercise called {name!r}. {advice}")
 
+    def on_track(self, track: str) -> list[str]:
+        return [name for name, each in self.exercises.items() if track in ("full", each.track)]
+
     def assignment(
         self, track: str, names: Iterable[str] = (), points: Mapping[str, float] | None = None
     ) -> dict[str, float]:
@@ -115,10 +118,11 @@ class Course:
             members = [each for each, home in self.chapter_of.items() if home == chapter]
             is_exercise = name in self.exercises or not members
             chosen.update([self.find(name).name] if is_exercise else members)
+        chosen = chosen or set(self.on_track(track))
         worth = {
             name: float(exercise.points)
             for name, exercise in self.exercises.items()
-            if (name in chosen if chosen else track == "full" or exercise.track == track)
+            if name in chosen
         }
         if not worth:
             raise UserError(f"This course has no exercise on the {track} track.")

@@ -107,16 +107,12 @@ def _write(folder: Path, content: Files) -> None:
 
 def _grade_options(course: Course, points: Mapping[str, float]) -> str:
     tracks = {"": "core", " --track full": "full"}
-    same = (flag for flag, track in tracks.items() if _names(course, track) == list(points))
+    same = (flag for flag, track in tracks.items() if course.on_track(track) == list(points))
     chosen = next(same, "".join(f" --only {name}" for name in points))
     changed = {
         name: worth for name, worth in points.items() if worth != course.exercises[name].points
     }
     return chosen + "".join(f" --points {name}={worth:g}" for name, worth in changed.items())
-
-
-def _names(course: Course, track: str) -> list[str]:
-    return [name for name, each in course.exercises.items() if track in ("full", each.track)]
 
 
 def release(course: Course, folder: Path, form: str, points: dict[str, float]) -> None:
