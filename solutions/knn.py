@@ -82,7 +82,7 @@ def weighted_vote(
     n_classes - 1. A neighbour at distance d votes with weight 1 / d.
 
     - If a row has distances of exactly 0, only those neighbours vote, equally.
-    - A tie goes to the smallest of the tied labels.
+    - A tie goes to the smallest of the tied labels. Merely close weights are no tie.
 
     Example: labels [[1, 0, 0]] at distances [[1, 4, 4]] give [1], since 1 > 1/4 + 1/4.
     """

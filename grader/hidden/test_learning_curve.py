@@ -34,6 +34,14 @@ def other_rows(call, X_train, y_train, *_):
 
 
 @mistake
+def classes_taken_as_grouped(call, X_train, y_train, *_):
+    """The rows of a class are taken to lie together. Classes may be mixed in any order."""
+    _, firsts, counts = np.unique(y_train, return_index=True, return_counts=True)
+    guesses = (firsts, counts.cumsum() - counts)
+    return any(_trained_on(call, lambda n, g=g: np.add.outer(g, range(n)).ravel()) for g in guesses)
+
+
+@mistake
 def labels_assumed(call, X_train, y_train, *_):
     """Only labels with gaps go wrong: the classes are taken to be 0, 1, 2. Read
     them from `y_train`."""

@@ -43,6 +43,12 @@ def nearest_only(call, labels, dists, n_classes):
     return _with_weights(call, dists == dists.min(axis=1, keepdims=True))
 
 
+@mistake
+def close_as_tied(call):
+    """Weights that are merely close count as tied, through `isclose`, rounding or a bonus."""
+    return (call.has_failed and call.facts["close"]) or None
+
+
 def scene(rng, rows, k, n_classes):
     return rng.integers(0, n_classes, (rows, k)), rng.uniform(0.2, 4, (rows, k)), n_classes
 
@@ -67,6 +73,13 @@ def test_ties(answer, rng):
     )
     call.facts["tied"] = True
     call.equals(pairs.min(axis=1))
+
+
+def test_ties_that_are_none(answer, rng):
+    pairs = np.array([rng.permutation(12)[:2] for _ in range(30)])
+    call = answer(pairs, np.array([[1.0, 1 + 3e-6]]) * rng.uniform(1, 9, (30, 1)), 12)
+    call.facts["close"] = True
+    call.equals(pairs[:, 0])
 
 
 def test_ties_at_zero(answer):

@@ -176,7 +176,7 @@ def wrong_exception(call):
 
 @mistake
 def lines_from_zero(call):
-    """The line number is one too low. Count from 1, and count the header too."""
+    """The line number is one too low. Count from 1, and count the header and blank lines too."""
     line = call.facts["line"]
     return (line - 1 in call.numbers_in_error and line not in call.numbers_in_error) or None
 

@@ -18,7 +18,8 @@ def wrong_axis(call, X):
 @mistake
 def whole_table(call, X):
     """The extremes are those of the whole table. Each column needs its own: give an axis."""
-    return call.gave(np.interp(X, [X.min(), X.max()], [0, 1]))
+    ends = [(X.min(), X.max()), (X.min(), X.max(axis=0)), (X.min(axis=0), X.max())]
+    return any(np.allclose(call.actual * (high - low) + low, X, atol=0) for low, high in ends)
 
 
 @mistake
