@@ -41,9 +41,10 @@ def orders(*arrays):
 
 def tallies(votes, weights=1.0):
     """(rows, largest label + 1): the weight that each label gets in each row."""
-    totals = np.zeros((len(votes), votes.max() + 1))
-    np.add.at(totals, (np.arange(len(votes))[:, None], votes), weights * np.ones(votes.shape))
-    return totals
+    width = int(votes.max()) + 1
+    cells = (np.arange(len(votes))[:, None] * width + votes).ravel()
+    weights = (weights * np.ones(votes.shape)).ravel()
+    return np.bincount(cells, weights, len(votes) * width).reshape(-1, width)
 
 
 def is_tied(votes):
@@ -68,8 +69,9 @@ def distances(X_train, X_test):
 def clear_queries(X_train, X_test, k, y_train=None, tied=False):
     """The queries whose k nearest are beyond doubt, and whose votes are all tied or none."""
     dists = distances(X_train, X_test)
-    ranked = np.sort(dists, axis=1)
+    order = dists.argsort(axis=1)
+    ranked = dists[np.arange(len(dists))[:, None], order[:, : k + 1]]
     keep = ranked[:, k] - ranked[:, k - 1] > 1e-4 if k < len(X_train) else ranked[:, 0] >= 0
     if y_train is not None:
-        keep &= is_tied(y_train[np.argsort(dists, axis=1)[:, :k]]) == tied
+        keep &= is_tied(y_train[order[:, :k]]) == tied
     return X_test[keep]

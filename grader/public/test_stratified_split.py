@@ -137,8 +137,7 @@ def training_mask(call):
     y, fraction, _ = call.args
     call.facts["whole"] = call
     train, test = (half.indices((None,), len(y)) for half in call.parts("train_idx", "test_idx"))
-    uses = np.zeros(len(y), int)
-    np.add.at(uses, np.concatenate([train, test]), 1)
+    uses = np.bincount(np.concatenate([train, test]), minlength=len(y))
     if (uses != 1).any():
         row = np.flatnonzero(uses != 1)[0]
         call.fail(f"Row {row} is used {uses[row]} times. Each row should be used once.")

@@ -18,10 +18,10 @@ def _with_loop_cut(statement: ast.stmt, line: int) -> ast.stmt | None:
             or (isinstance(node, ast.While) and node.lineno == line)
         ]
 
-    if not loops(statement):
+    if not (found := loops(statement)):
         return None
-    statement = pickle.loads(pickle.dumps(statement))  # A deep copy, but quicker.
-    for loop in loops(statement):
+    statement, found = pickle.loads(pickle.dumps((statement, found)))  # A deep copy, but quicker.
+    for loop in found:
         if isinstance(loop, ast.While):
             loop.body.append(ast.Break())
         else:

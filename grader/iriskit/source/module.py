@@ -54,6 +54,8 @@ class Statement:
     @property
     def can_hang(self) -> bool:
         node = self.node
+        if isinstance(node, ast.Import):
+            return node.names[0].name != "numpy"
         if not isinstance(node, ast.FunctionDef):
             return True
         defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]

@@ -118,6 +118,7 @@ class Answer:
         self.runner.patience *= times
         try:
             yield
+            self._settle()
         finally:
             self.runner.patience /= times
 

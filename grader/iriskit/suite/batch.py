@@ -6,7 +6,7 @@ from iriskit.sandbox.reply import Reply
 from iriskit.sandbox.runner import Request, Runner
 
 # A whole batch gets this share of one call's time. A slower answer is tried again, call by call.
-PATIENCE = 0.2
+PATIENCE = 0.05
 MOST_BYTES = 1 << 18
 
 
@@ -45,7 +45,8 @@ class Batch:
         self._waiting, self._judgements, self._bytes = [], [], 0
         if waiting and not self._has_failed:
             try:
-                replies = self._runner.send([request for request, _ in waiting], PATIENCE)
+                requests = [request for request, _ in waiting]
+                replies = self._runner.send(requests, PATIENCE * self._runner.patience)
                 for (_, receive), reply in zip(waiting, replies, strict=True):
                     receive(reply)
                 for judgement in judgements:
