@@ -1,5 +1,6 @@
 """Marks one submission: runs the checks, confirms failures, gives follow-through credit."""
 
+import gc
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -239,5 +240,12 @@ def with_marker(
 ) -> T:
     """Give `job` a marker for these exercises. `started` is a launcher with this policy."""
     needed = {each for name in names for each in (name, *course.prerequisites(name))}
+
+    def begin(suites: Suites) -> T:
+        # What is loaded by now lasts. From here on, failures leave large arrays in cycles.
+        gc.freeze()
+        gc.set_threshold(5000)
+        return job(Marker(suites, bench))
+
     with closing(Bench(course, policy, started)) as bench:
-        return with_suites(course, sorted(needed), lambda suites: job(Marker(suites, bench)))
+        return with_suites(course, sorted(needed), begin)

@@ -33,7 +33,7 @@ def _listen(inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def serve() -> None:
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # Until the suites are loaded.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Waking a worker then doesn't interrupt this process just before it would wait anyway.
     with contextlib.suppress(AttributeError, OSError):
@@ -74,7 +74,6 @@ def _mark_jobs(setup: Setup, inbox: "queue.SimpleQueue[Any]", reply: Any) -> Non
 
     def loop(marker: Marker) -> None:
         assert started.scratch  # Raises if nothing confines.
-        gc.freeze()
         while True:
             job = inbox.get()
             try:
