@@ -123,11 +123,11 @@ class _Marking:
             answer.history.clear()
             return _Attempt(answer, {check: PASSED if tests[check] else HIDDEN for check in tests})
         self._runner.close()
-        return self._call_by_call(name)
+        return self._call_by_call(name, tests)
 
-    def _call_by_call(self, name: str) -> _Attempt:
+    def _call_by_call(self, name: str, by_check: dict[str, list[Any]]) -> _Attempt:
         attempt = _Attempt(Answer(name, self._runner, self._bench))
-        for check, tests in self._tests(name).items():
+        for check, tests in by_check.items():
             for test in tests:
                 if failure := self._suites.run(test, attempt.answer):
                     attempt.failures.setdefault(check, []).append(failure)

@@ -6,6 +6,10 @@ X = np.array([[2.0, 30], [4, -10], [10, 0]])
 SCALED = np.array([[0, 1], [0.25, 0], [1, 0.25]])
 
 
+def _scaled_between(call, X, ends):
+    return any(np.allclose(call.actual * (high - low) + low, X, atol=0) for low, high in ends)
+
+
 @mistake
 def wrong_axis(call, X):
     """You scaled each row, not each column. A column's extremes run down axis 0."""
@@ -19,7 +23,7 @@ def wrong_axis(call, X):
 def whole_table(call, X):
     """The extremes are those of the whole table. Each column needs its own: give an axis."""
     ends = [(X.min(), X.max()), (X.min(), X.max(axis=0)), (X.min(axis=0), X.max())]
-    return any(np.allclose(call.actual * (high - low) + low, X, atol=0) for low, high in ends)
+    return _scaled_between(call, X, ends)
 
 
 @mistake
@@ -40,7 +44,7 @@ def extreme_starts_at_zero(call, X):
     """A running minimum or maximum starts at 0, which is wrong for a column that is all on one side
     of it. Start from the column's first value."""
     ends = [(X.min(axis=0), X.max(axis=0).clip(0)), (X.min(axis=0).clip(max=0), X.max(axis=0))]
-    return any(np.allclose(call.actual * (high - low) + low, X, atol=0) for low, high in ends)
+    return _scaled_between(call, X, ends)
 
 
 @mistake

@@ -29,7 +29,7 @@ class Raised:
 
     @classmethod
     def parse(cls, fields: Any) -> "Raised":
-        first, *bases = (str(kind)[:60] for kind in fields["kinds"][:20])
+        first, *bases = (_text(kind, 60) for kind in fields["kinds"][:20])
         return cls((first, *bases), _text(fields["message"], 500), _line(fields["where"]))
 
     def __str__(self) -> str:
