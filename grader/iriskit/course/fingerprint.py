@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sys
-from importlib import metadata
 from pathlib import Path
 
 from iriskit.course.manifest import PACKAGE
@@ -37,6 +36,9 @@ def marking_files(course: Course) -> list[Path]:
 
 def distribution_of(library: str) -> str:
     """The name under which pip installs a library, such as scikit-learn for sklearn."""
+    # Imported late, because it is slow to import and a learner's check does not need it.
+    from importlib import metadata
+
     try:
         return metadata.distribution(library).name
     except metadata.PackageNotFoundError:
@@ -50,6 +52,8 @@ def distribution_of(library: str) -> str:
 
 def fingerprint(course: Course) -> str:
     """Changes with anything that could change a mark: the engine, the course or a library."""
+    from importlib import metadata
+
     digest = hashlib.sha256()
     for root, paths in ((PACKAGE, engine_files()), (course.root, marking_files(course))):
         for name, path in sorted((path.relative_to(root).as_posix(), path) for path in paths):

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from msgspec import Struct
+
 from iriskit.course import stubs
 from iriskit.errors import UserError
 
@@ -20,8 +22,7 @@ TRACKS = {
 }
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     """One rule of an exercise. It passes when all its tests do, and earns a share of the points."""
 
     name: str
@@ -29,8 +30,7 @@ class Check:
     share: float
 
 
-@dataclass(frozen=True)
-class Exercise:
+class Exercise(Struct, frozen=True):
     """One function or class that a learner writes."""
 
     name: str
@@ -43,8 +43,7 @@ class Exercise:
     spies: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """A question that a student answers in words, and an instructor marks by hand."""
 
     name: str
@@ -56,8 +55,7 @@ class Question:
     model_answer: str = ""
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(Struct, frozen=True):
     """The exercises that share one file."""
 
     title: str

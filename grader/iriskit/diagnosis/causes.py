@@ -10,7 +10,7 @@ import numpy as np
 from iriskit.checks.answer import INPUT_CHANGED
 from iriskit.checks.call import Call, CheckFailed
 from iriskit.checks.mistakes import Mistake
-from iriskit.diagnosis import crashes, patterns, skips, slips, stops
+from iriskit.diagnosis import crashes, missing, patterns, slips, stops
 from iriskit.diagnosis.code import Code, attribute_assignments, methods
 from iriskit.diagnosis.crashes.crash import crashes_of
 from iriskit.diagnosis.example import is_small
@@ -117,7 +117,7 @@ def _of_error(run: Run, error: Raised, evidence: Evidence) -> Finding:
     if call.expected_error in error.kinds:
         return Finding(from_course(), error.where)
     candidates = crashes_of(call, run.code, run.recording)
-    cause = skips.skipped_definition(error, evidence.runner)
+    cause = missing.skipped_definition(error, evidence.runner)
     cause = cause or crashes.first_cause(crashes.CERTAIN, candidates)
     if not cause and (earlier := _first_slip(slips.BEFORE_AN_ERROR, run)):
         return earlier
@@ -183,7 +183,7 @@ def finding(
     if failed.cause:
         return Finding(failed.cause, failed.where or _line_of_wrong_result(run, failed.cause))
     if error:
-        library = skips.missing_library(code.exercise, error, evidence.runner, evidence.libraries)
+        library = missing.missing_library(code.exercise, error, evidence.runner, evidence.libraries)
         return Finding(*library) if library else _of_error(run, error, evidence)
     if call.expected_error:
         return _first_slip([line_without_effect], run) or Finding(cause, failed.where)

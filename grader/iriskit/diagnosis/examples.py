@@ -14,7 +14,7 @@ from iriskit.checks.answer import Answer
 from iriskit.checks.call import CheckFailed
 from iriskit.checks.context import MarkingContext
 from iriskit.course.manifest import read_toml
-from iriskit.diagnosis import causes, crashes, pairs, patterns, skips, slips, stops, syntax
+from iriskit.diagnosis import causes, crashes, missing, pairs, patterns, slips, stops, syntax
 from iriskit.diagnosis.code import Code
 from iriskit.diagnosis.explain import explained
 from iriskit.diagnosis.recording import record
@@ -70,8 +70,8 @@ def general_causes() -> list[str]:
         *(f"{name}{pairs.NAME_SEPARATOR}" for name, _, _ in pairs.UNDOING),
         *dict.fromkeys(cause.name for cause in stops.CAUSES.values()),
         stops.ENDLESS_LOOP,
-        skips.SKIPPED,
-        skips.LIBRARY_NOT_ALLOWED,
+        missing.SKIPPED,
+        missing.LIBRARY_NOT_ALLOWED,
         syntax.NOT_INDENTED.name,
     ]
 
