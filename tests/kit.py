@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -126,8 +127,9 @@ def iriskit(*arguments, **options):
 
 
 def refusal(*arguments, **options):
-    """The one line with which a command refuses."""
-    (line,) = iriskit(*arguments, code=2, **options).stderr.splitlines()
+    """The one line with which a command refuses. On a busy machine, progress may come first."""
+    lines = iriskit(*arguments, code=2, **options).stderr.splitlines()
+    (line,) = [each for each in lines if not re.search(r" \(\d+ s\)$", each)]
     return line
 
 

@@ -1,23 +1,20 @@
 """The lab: its sentences, its cards, and its page in a browser."""
 
 import html
-import io
 import json
 import re
 import shutil
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
-from rich.console import Console
 
 from iriskit.course.manifest import load_course
 from iriskit.course.references import References
 from iriskit.errors import UserError
-from iriskit.lab import notation, progress
+from iriskit.lab import notation
 from iriskit.lab.axes import Axis
 from iriskit.lab.definition import load_definition
 from iriskit.lab.process import lab_html
@@ -351,18 +348,6 @@ def test_an_interrupt_leaves_no_process():
         lab_html(COURSE, LabRequest(solutions()), interrupt)
     _, left = psutil.wait_procs(started, timeout=5)
     assert started and all(each.status() == psutil.STATUS_ZOMBIE for each in left)
-
-
-def test_progress_shows_while_one_call_lasts(monkeypatch):
-    monkeypatch.setattr(progress, "QUIET_SECONDS", 0.01)
-    monkeypatch.setattr(progress, "LOG_SECONDS", 0.01)
-    screen = io.StringIO()
-    with progress.reporting(Console(file=screen)) as note:
-        note("waiting for your knn_predict")
-        for _ in range(3000):
-            if "waiting" not in screen.getvalue():
-                time.sleep(0.01)
-    assert re.search(r"waiting for your knn_predict \(\d+ s\)", screen.getvalue())
 
 
 def test_another_courses_lab(own_course):

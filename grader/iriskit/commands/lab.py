@@ -1,17 +1,14 @@
 """The command that draws the lab."""
 
-import contextlib
-import sys
 from pathlib import Path
 
 import click
 from click import option
 
 from iriskit import files, shell
-from iriskit.commands.learner import ANSWERS
+from iriskit.commands.learner import ANSWERS, start_workers
 from iriskit.commands.options import ROOT
 from iriskit.errors import UserError
-from iriskit.supervisor.launch import launcher
 
 
 def _options(**values: object) -> str:
@@ -38,16 +35,13 @@ def lab(
 ) -> None:
     """Draw a page to play in, with your own functions."""
     from iriskit.learner.workspace import find_workspace
+    from iriskit.reports.waiting import saying_if_slow
 
     if out.is_dir():
         raise UserError(f"{out} is a folder. --out takes the name of a page, such as lab.html.")
     work = find_workspace(answers, root)
-    course = work.course
-    with contextlib.closing(launcher("preferred", course.libraries)) as started:
-        from rich.console import Console
-
+    with start_workers(work) as started, saying_if_slow("Starting the lab") as tell:
         from iriskit.lab.page import SIGNATURE, make_page
-        from iriskit.lab.progress import reporting
         from iriskit.lab.request import LabRequest
         from iriskit.reports.terminal import paragraph, say
         from iriskit.submission import gather
@@ -62,8 +56,7 @@ def lab(
             check_command="iriskit check NAME" + where,
             lab_command="iriskit lab" + where + _options(data=data, encoding=encoding, label=label),
         )
-        with reporting(Console(file=sys.stderr, soft_wrap=True)) as progress:
-            page = make_page(course, request, started, progress)
+        page = make_page(work.course, request, started, tell)
     for note in page.notes:
         paragraph(note)
     if out.is_file() and SIGNATURE not in out.read_bytes()[:400]:

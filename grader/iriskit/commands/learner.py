@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,11 +29,9 @@ def _open(answers: Path | None, root: Path | None) -> "Workspace":
     return find_workspace(answers, root)
 
 
-@contextlib.contextmanager
-def _started(work: "Workspace") -> Iterator[Launcher]:
-    """Workers' parent loads NumPy on one core while this process loads pytest on another."""
-    with contextlib.closing(launcher("preferred", work.course.libraries)) as started:
-        yield started
+def start_workers(work: "Workspace") -> contextlib.AbstractContextManager[Launcher]:
+    """Call it before the slow imports: NumPy then loads on one core, and pytest on another."""
+    return contextlib.closing(launcher("preferred", work.course.libraries))
 
 
 def _chosen(
@@ -48,7 +45,7 @@ def _chosen(
 
 def _current_exercise(work: "Workspace") -> str | None:
     """The one that `check` points to."""
-    with _started(work) as started:
+    with start_workers(work) as started:
         from iriskit.learner.check import check
 
         current = check(work, *_chosen(work), started).current
@@ -93,7 +90,7 @@ def watch(names: Texts, answers: Path | None, track: str | None, root: Path | No
     NAME is an exercise or a chapter. Without one, all are checked.
     """
     work = _open(answers, root)
-    with _started(work) as started:
+    with start_workers(work) as started:
         from iriskit.learner.watch import watch
 
         watch(work, _chosen(work, track, names)[1], started)
@@ -110,7 +107,7 @@ def check(names: Texts, answers: Path | None, track: str | None, root: Path | No
     NAME is an exercise or a chapter. Without one, all are checked.
     """
     work = _open(answers, root)
-    with _started(work) as started:
+    with start_workers(work) as started:
         from iriskit.learner.check import check, report
 
         progress = check(work, *_chosen(work, track, names), started)
@@ -152,7 +149,7 @@ def try_example(name: str | None, stays: bool, answers: Path | None, root: Path 
         print("Every exercise passes. Name one to run its first example.")
         return
     name = work.course.find(name).name
-    with _started(work) as started:
+    with start_workers(work) as started:
         from iriskit.learner.rerun import find_example, rerun
 
         program = work.program()
@@ -203,7 +200,7 @@ def solution(name: str, root: Path | None) -> None:
 def submit(answers: Path | None, root: Path | None) -> None:
     """Write the zip that you hand in, and check it."""
     work = _open(answers, root)
-    with _started(work) as started:
+    with start_workers(work) as started:
         from iriskit.learner.submit import submit
 
         submit(work, started)

@@ -20,10 +20,10 @@ from iriskit.course import data_sets
 from iriskit.errors import UserError
 from iriskit.grading.marker import Marker, with_marker
 from iriskit.learner import check, prompt
-from iriskit.learner.pager import saying_if_slow
 from iriskit.learner.progress import Progress
 from iriskit.learner.workspace import Workspace
 from iriskit.reports.terminal import counted, paragraph, say
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import FAILED, MISSING, ExerciseResult
 from iriskit.submission.program import Program
 from iriskit.submission.statements import Broken
@@ -72,7 +72,7 @@ def find_example(work: Workspace, program: Program, name: str, started: Launcher
             raise UserError(f"Python can't read {name}, so it can't run. {failure.problem}{place}")
         with closing(Runner(started, program, program.seed, marker.context.spies)) as runner:
             answer = Answer(name, runner, marker.context)
-            with saying_if_slow("Looking for the example..."):
+            with saying_if_slow("Looking for the example"):
                 call = _call_to_show(marker, answer, has_failed=result.status == FAILED)
         if call is None:
             raise UserError(f"{name} has no public test, so there is no example to run.")
