@@ -352,3 +352,15 @@ def test_magics_keep_line_numbers_and_leave_python_alone(lines):
     except SyntaxError:
         return
     assert translated == lines
+
+
+def test_the_seed_follows_every_change_of_meaning_and_no_change_of_layout():
+    def seed(body):
+        return built(script(f"def zscore(X):\n    {body}")).seed
+
+    same = ["return f(X, 'a')", 'return (f(\n X,  # first\n u"a",\n))']
+    assert len(set(map(seed, same))) == 1
+    others = ["return f(X, 'a ')", "return f(X, b'a')", "return f(X, a)", "return f(X)('a')"]
+    others += ["return f([X], 'a')", "return f([X, 'a'])", "return f(X, 1)", "return f(X, 1.0)"]
+    others += ["return X[1:]", "return X[:1]", "return f(X, '\\ud800')", "return 0x" + "f" * 5000]
+    assert len(set(map(seed, [same[0], *others]))) == len(others) + 1

@@ -124,7 +124,7 @@ def _best_first(
 def _differ(one: Statement | Broken, other: Statement | Broken) -> bool:
     if isinstance(one, Broken) or isinstance(other, Broken):
         return True
-    return one.digest != other.digest
+    return one.tree.digest != other.tree.digest
 
 
 def choose(

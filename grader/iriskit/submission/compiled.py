@@ -4,9 +4,7 @@ import __future__
 
 import ast
 import dis
-import hashlib
 import marshal
-import opcode
 import re
 import warnings
 from dataclasses import dataclass, field
@@ -14,6 +12,7 @@ from functools import cached_property
 from types import CodeType
 
 from iriskit.submission.hooks import RUN_FILE
+from iriskit.submission.tree import Tree
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
@@ -31,8 +30,8 @@ FILE_WRITERS = frozenset(
     | {"save", "savez", "savetxt"}
 )
 GENERATORS = frozenset({"default_rng", "RandomState", "Generator", "Random", "PCG64"})
+RANDOM_MODULES = ("random", "numpy.random")
 DECORATORS_WITHOUT_STATE = ("staticmethod", "classmethod", "property", "dataclass")
-STORES_OUTSIDE = [opcode.opmap[name] for name in ("STORE_ATTR", "DELETE_ATTR", "STORE_GLOBAL")]
 FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
 
 # State that has no name in the code gets one that no variable can have.
@@ -62,21 +61,16 @@ class Statement:
     names: tuple[str, ...]
 
     @cached_property
-    def digest(self) -> bytes:
-        """Of the syntax tree, so that comments and layout don't count."""
-        try:
-            return hashlib.sha256(ascii(_shape(self.node)).encode()).digest()
-        except (RecursionError, ValueError):
-            return hashlib.sha256(self.code).digest()
+    def tree(self) -> Tree:
+        return Tree(self.node)
 
     @cached_property
     def mentions(self) -> set[str]:
-        found = set()
-        for node in ast.walk(self.node):
-            match node:
-                case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
-                    found.add(name)
-        return found
+        return {
+            *(node.id for node in self.tree.all(ast.Name)),
+            *(node.attr for node in self.tree.all(ast.Attribute)),
+            *(node.name for node in self.tree.all(ast.alias)),
+        }
 
     @cached_property
     def _code_objects(self) -> list[CodeType]:
@@ -87,35 +81,31 @@ class Statement:
 
     @cached_property
     def outer_names(self) -> set[str]:
-        """Global names and attributes. This is far quicker to find than `access`."""
+        """Global names and attributes. These are quicker to find than `access`."""
         return {name for code in self._code_objects for name in code.co_names}
 
     @cached_property
     def access(self) -> Access:
-        outer: set[str] = set()
-        local: set[str] = set()
-        for code in self._code_objects:
-            own = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-            outer.update(name for name in code.co_names if name not in own)
-            local |= own
-        access = _access(self.node, outer)
-        if access.reads.isdisjoint(local):
-            return access
+        attributes = {node.attr for node in self.tree.all(ast.Attribute)}
+        attributes.update(alias.name for alias in self.tree.all(ast.alias))
+        local = {name for code in self._code_objects for name in _local_names(code)}
         # `self.X` in one method and a parameter `X` in another look like a global `X`.
-        # The instructions tell them apart, but are slow to read.
-        steps = (step for code in self._code_objects for step in dis.get_instructions(code))
-        names = {step.argval for step in steps if step.opname.endswith(("_GLOBAL", "_NAME"))}
-        return _access(self.node, names)
+        doubtful = local & attributes & {node.id for node in self.tree.all(ast.Name)}
+        global_names: set[str] = set()
+        for code in self._code_objects:
+            names = set(code.co_names) - (attributes & _local_names(code))
+            if not names.isdisjoint(doubtful):
+                # The instructions tell them apart, but are slow to read.
+                steps = dis.get_instructions(code)
+                names = {s.argval for s in steps if s.opname.endswith(("_GLOBAL", "_NAME"))}
+            global_names |= names
+        return _access(self.tree, global_names)
 
     @cached_property
     def imports(self) -> list[tuple[str, int]]:
         """Each module that is imported, at any depth, with the line of its import."""
-        return [
-            (module, node.lineno)
-            for node in ast.walk(self.node)
-            if isinstance(node, IMPORTS)
-            for module in imported_modules(node)
-        ]
+        nodes = sorted(_imports_in(self.tree), key=lambda node: node.lineno)
+        return [(module, node.lineno) for node in nodes for module in imported_modules(node)]
 
     @property
     def is_stub(self) -> bool:
@@ -146,15 +136,8 @@ class Statement:
         names = self.outer_names
         if self.holds_state or names & SETTINGS or names & FILE_WRITERS:
             return True
-        instructions = b"".join(code.co_code[::2] for code in self._code_objects)
-        stores = any(store in instructions for store in STORES_OUTSIDE)
-        if not (stores or names & GENERATORS or names & {"random", "numpy.random"}):
-            return False
-        # Unlike `access`, this need not tell global names from local ones, which is slow.
-        access = _access(self.node, names)
-        return (
-            bool(access.changed_objects or access.declared_global) or RANDOM_STATE in access.reads
-        )
+        tree = self.tree
+        return bool(tree.all(ast.Global) or _changed_objects(tree)) or _uses_random_state(tree)
 
 
 def imported_modules(node: ast.Import | ast.ImportFrom) -> list[str]:
@@ -165,10 +148,9 @@ def imported_modules(node: ast.Import | ast.ImportFrom) -> list[str]:
 
 
 def _last_name(node: ast.expr) -> str:
-    match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-    return ""
+    if type(node) is ast.Attribute:
+        return node.attr
+    return node.id if type(node) is ast.Name else ""
 
 
 def _first_name(node: ast.expr) -> str:
@@ -177,51 +159,60 @@ def _first_name(node: ast.expr) -> str:
     return _last_name(node)
 
 
-def _uses_random_state(node: ast.AST) -> bool:
+def _local_names(code: CodeType) -> set[str]:
+    return {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+
+
+def _imports_in(tree: Tree) -> list[ast.Import | ast.ImportFrom]:
+    return [*tree.all(ast.Import), *tree.all(ast.ImportFrom)]
+
+
+def _uses_random_state(tree: Tree) -> bool:
     """A generator that is made with a seed shares nothing with other calls."""
-    match node:
-        case ast.Attribute(value=owner, attr=name):
-            return _last_name(owner) == "random" and name not in GENERATORS
-        case ast.Call(func=function, args=[] | [ast.Constant(value=None)], keywords=[]):
-            return _last_name(function) in GENERATORS
-        case ast.ImportFrom(module="random" | "numpy.random", names=aliases):
-            return any(alias.name not in GENERATORS for alias in aliases)
-        case ast.alias(name="random" | "numpy.random", asname=str()):
+    for attribute in tree.all(ast.Attribute):
+        if _last_name(attribute.value) == "random" and attribute.attr not in GENERATORS:
             return True
-    return False
+    for call in tree.all(ast.Call):
+        if _last_name(call.func) in GENERATORS:
+            match call:
+                case ast.Call(args=[] | [ast.Constant(value=None)], keywords=[]):
+                    return True
+    for node in tree.all(ast.ImportFrom):
+        if node.module in RANDOM_MODULES and any(a.name not in GENERATORS for a in node.names):
+            return True
+    return any(alias.name in RANDOM_MODULES and alias.asname for alias in tree.all(ast.alias))
 
 
-def _access(statement: ast.stmt, global_names: set[str]) -> Access:
-    access = Access()
-    nodes = list(ast.walk(statement))
+def _changed_objects(tree: Tree) -> set[str]:
+    """The names through which attributes are set, apart from `self.name`."""
+    owners = (node.value for node in tree.all(ast.Attribute) if type(node.ctx) is not ast.Load)
+    return {_first_name(owner) for owner in owners if getattr(owner, "id", "") != "self"}
+
+
+def _access(tree: Tree, global_names: set[str]) -> Access:
+    access = Access(
+        reads={node.id for node in tree.all(ast.Name)} & global_names,
+        declared_global={name for node in tree.all(ast.Global) for name in node.names},
+        changed_objects={name if name in global_names else "" for name in _changed_objects(tree)},
+        reads_any_name=bool(LOOKUPS & global_names),
+    )
     # An attribute of these may be a top-level name of another file.
-    modules = global_names.union(*(names_set_by(n) for n in nodes if isinstance(n, IMPORTS)))
-    modules -= {"np", "numpy"}
-    for node in nodes:
-        match node:
-            case ast.Name(id=name) if name in global_names:
+    modules = global_names.union(*map(names_set_by, _imports_in(tree))) - {"np", "numpy"}
+    for attribute in tree.all(ast.Attribute):
+        if type(attribute.ctx) is ast.Load:
+            access.attributes.add(attribute.attr)
+            if _first_name(attribute.value) in modules:
+                access.reads.add(attribute.attr)
+    access.reads.update(alias.name for node in tree.all(ast.ImportFrom) for alias in node.names)
+    for call in tree.all(ast.Call):
+        match getattr(call.func, "id", ""), call.args:
+            case "getattr", [_, ast.Constant(value=str(name)), *_]:
                 access.reads.add(name)
-            case ast.Attribute(value=owner, attr=name, ctx=ast.Load()):
-                access.attributes.add(name)
-                if _first_name(owner) in modules:
-                    access.reads.add(name)
-            case ast.Attribute(value=owner):
-                if not (isinstance(owner, ast.Name) and owner.id == "self"):
-                    first = _first_name(owner)
-                    access.changed_objects.add(first if first in global_names else "")
-            case ast.ImportFrom(names=aliases):
-                access.reads.update(alias.name for alias in aliases)
-            case ast.Global(names=names):
-                access.declared_global.update(names)
-            case ast.Call(func=ast.Name(id="getattr"), args=[_, ast.Constant(value=str(name)), *_]):
-                access.reads.add(name)
-            case ast.Call(func=ast.Name(id="getattr" | "__import__")):
+            case "getattr" | "__import__", _:
                 access.reads_any_name = True
-            case ast.Constant(value=str(text)) if FILE_NAME.search(text[-6:]):
-                access.reads.add(f"{OUTSIDE} {text}")
-        if _uses_random_state(node):
-            access.reads.add(RANDOM_STATE)
-    access.reads_any_name |= bool(LOOKUPS & global_names)
+    access.reads.update(f"{OUTSIDE} {text}" for text in tree.texts() if FILE_NAME.search(text[-6:]))
+    if _uses_random_state(tree):
+        access.reads.add(RANDOM_STATE)
     return access
 
 
@@ -252,19 +243,6 @@ def _holds_state(statement: ast.stmt) -> bool:
         if not all(map(_is_fixed, filter(None, values))):
             return True
     return False
-
-
-def _shape(node: ast.AST) -> list[object]:
-    """A syntax tree as nested lists; `ast.dump` says the same at several times the cost."""
-    shape: list[object] = [type(node).__name__]
-    for name in node._fields:
-        value = getattr(node, name, None)
-        if type(value) is list:
-            value = [_shape(item) if isinstance(item, ast.AST) else item for item in value]
-        elif isinstance(value, ast.AST):
-            value = _shape(value)
-        shape.append(value)
-    return shape
 
 
 def _is_empty(body: list[ast.stmt]) -> bool:

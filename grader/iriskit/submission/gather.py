@@ -18,6 +18,7 @@ from typing import IO
 
 from iriskit import limits
 from iriskit.errors import UserError
+from iriskit.submission.read import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES
 
 CODE_SUFFIXES = (".py", ".ipynb")
 # What a browser or an editor may add to the name of a file when it saves it.
@@ -28,10 +29,7 @@ KIT_FOLDERS = ("grader", "solutions", "tests", "benchmarks", "sample-class", "bu
 # nbgrader puts these beside a student's files.
 TIMESTAMP = "timestamp.txt"
 NBGRADER_FILES = (TIMESTAMP, "submission_secret.txt")
-# Small text files that code may read settings or data from. They are kept if the code names them.
-SETTINGS_SUFFIXES = (".json", ".toml", ".ini", ".cfg", ".txt", ".csv", ".tsv")
 SETTINGS_BYTES = 100_000
-MOST_SETTINGS_FILES = 20
 UTF8_NAME_FLAG = 0x800
 TOO_MANY = f"It holds more than the limit of {limits.ENTRIES:,} files."
 TOO_LARGE = f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB."

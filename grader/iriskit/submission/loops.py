@@ -1,47 +1,53 @@
 """Cuts a program's loops short, to see whether its result depends on them."""
 
 import ast
-import pickle
-from collections.abc import Iterable
+import copy
+from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
-from iriskit.submission.compiled import compiled
+from iriskit.submission.compiled import Statement, compiled
 from iriskit.submission.program import Program
 
 
-def _with_loop_cut(statement: ast.stmt, line: int) -> ast.stmt | None:
-    def loops(root: ast.stmt) -> list[ast.For | ast.comprehension | ast.While]:
-        return [
-            node
-            for node in ast.walk(root)
-            if (isinstance(node, ast.For | ast.comprehension) and node.iter.lineno == line)
-            or (isinstance(node, ast.While) and node.lineno == line)
-        ]
-
-    if not (found := loops(statement)):
-        return None
-    # This is a deep copy, made more quickly than by `copy.deepcopy`.
-    statement, found = pickle.loads(pickle.dumps((statement, found)))
-    for loop in found:
-        if isinstance(loop, ast.While):
-            loop.body.append(ast.Break())
-        else:
-            islice = ast.parse("__import__('itertools').islice", mode="eval").body
-            loop.iter = ast.Call(islice, [loop.iter, ast.Constant(1)], [])
-    return ast.fix_missing_locations(statement)
+def _loop_lines(statement: Statement) -> set[int]:
+    tree = statement.tree
+    lines = {loop.lineno for loop in tree.all(ast.While)}
+    lines.update(loop.iter.lineno for loop in tree.all(ast.For))
+    lines.update(loop.iter.lineno for loop in tree.all(ast.comprehension))
+    return lines
 
 
-def with_loops_cut(program: Program, lines: Iterable[tuple[str, int]]) -> Program | None:
-    """The same code with the loops that start on these lines ending after one turn."""
+def _cut(node: Any, lines: set[int]) -> Any:
+    """Only the nodes on the way to these lines are copied."""
+    if isinstance(node, list):
+        return [_cut(item, lines) for item in node]
+    if not isinstance(node, ast.AST):
+        return node
+    if isinstance(node, ast.stmt | ast.expr):
+        last = node.end_lineno or node.lineno
+        if not any(node.lineno <= line <= last for line in lines):
+            return node
+    node = copy.copy(node)
+    for name, value in ast.iter_fields(node):
+        setattr(node, name, _cut(value, lines))
+    if isinstance(node, ast.While) and node.lineno in lines:
+        node.body.append(ast.copy_location(ast.Break(), node))
+    elif isinstance(node, ast.For | ast.comprehension) and node.iter.lineno in lines:
+        first_item: Any = ast.parse("__import__('itertools').islice(None, 1)", mode="eval").body
+        for part in ast.walk(first_item):
+            ast.copy_location(part, node.iter)
+        first_item.args[0], node.iter = node.iter, first_item
+    return node
+
+
+def with_loops_cut(program: Program, places: Collection[tuple[str, int]]) -> Program | None:
+    """The same code, but the loops that start at these files and lines end after one turn."""
     modules, is_cut = dict(program.modules), False
-    for file, line in sorted(lines):
-        if file not in modules:
-            continue
+    for file in modules.keys() & {file for file, _ in places}:
         statements = list(modules[file].statements)
         for number, statement in enumerate(statements):
-            if statement.node.lineno <= line <= (statement.node.end_lineno or 0):
-                node = _with_loop_cut(statement.node, line)
-                if node:
-                    statements[number], is_cut = compiled(node, file), True
+            if lines := {line for line in _loop_lines(statement) if (file, line) in places}:
+                statements[number], is_cut = compiled(_cut(statement.node, lines), file), True
         modules[file] = replace(modules[file], statements=statements)
     return replace(program, modules=modules) if is_cut else None

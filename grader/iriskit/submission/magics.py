@@ -14,26 +14,25 @@ from iriskit.submission.hooks import RUN_FILE
 CELLS_THAT_RUN = ("time", "capture", "prun")
 CELLS_THAT_WRITE = ("writefile", "file")
 
+# Most files need none of these patterns, so each is compiled only at its first use.
 TARGET = r"(?P<indent>[ \t]*)(?![ \t])(?P<target>[\w.,()\[\] ]{1,200}=[ \t]*)?"
-MAGIC = re.compile(TARGET + r"(?:%+(?P<name>[A-Za-z]\w*)(?P<rest>.*)|!(?!=)|\?+\w|[\w.*]+\?+\s*$)")
-EXPORTED_MAGIC = re.compile(TARGET + r"get_ipython\(\)\.(?:run_line_)?magic\((?P<arguments>.*)\)")
+MAGIC = TARGET + r"(?:%+(?P<name>[A-Za-z]\w*)(?P<rest>.*)|!(?!=)|\?+\w|[\w.*]+\?+\s*$)"
+EXPORTED_MAGIC = TARGET + r"get_ipython\(\)\.(?:run_line_)?magic\((?P<arguments>.*)\)"
 # A cell of one line may leave out the % of its magic.
-AUTOMAGIC = re.compile(r"(pip|conda|cd|ls|run|time|timeit|matplotlib|load_ext) +[-\w.'\"/~]")
-PROMPT = re.compile(r"(>>>|\.\.\.|In \[\d*\]:| *\.{3,}:)( |$)")
-TOKEN = re.compile(r"""\\.?|'''|\"\"\"|['"#()\[\]{}]""")
-WORD = re.compile(r""""([^"]*)"|'([^']*)'|(\S+)""")
+AUTOMAGIC = r"(pip|conda|cd|ls|run|time|timeit|matplotlib|load_ext) +[-\w.'\"/~]"
+PROMPT = r"(>>>|\.\.\.|In \[\d*\]:| *\.{3,}:)( |$)"
+TOKEN = r"""\\.?|'''|\"\"\"|['"#()\[\]{}]"""
+WORD = r""""([^"]*)"|'([^']*)'|(\S+)"""
 
 COLAB_COMMENT = "# Commented out IPython magic to ensure Python compatibility."
-COMMENTED_MAGIC = re.compile(
-    r"([ \t]*)# ([ \t]*(?![ \t])(?:[\w, ]{1,200}= *)?%(?:time|run|pylab|aimport)\b.*)"
-)
+COMMENTED_MAGIC = r"([ \t]*)# ([ \t]*(?![ \t])(?:[\w, ]{1,200}= *)?%(?:time|run|pylab|aimport)\b.*)"
 # Colab also comments out a line of Python that happens to begin with the % operator.
-COMMENTED_OPERATOR = re.compile(r"# ([ \t]+%.*)")
+COMMENTED_OPERATOR = r"# ([ \t]+%.*)"
 
 
 def words(arguments: str) -> list[str]:
     """A magic's arguments. A backslash stays as it is, since it may be part of a path."""
-    return ["".join(groups) for groups in WORD.findall(arguments)]
+    return ["".join(groups) for groups in re.findall(WORD, arguments)]
 
 
 def cell_magic(lines: list[str]) -> tuple[str, str, int] | None:
@@ -49,10 +48,13 @@ def without_margin(lines: list[str]) -> list[str]:
     """IPython forgives a cell that is indented as a whole, has prompts, or lacks its one %."""
     first = next((line for line in lines if line.strip()), "")
     margin = first[: len(first) - len(first.lstrip(" \t"))]
-    lines = [line.removeprefix(margin) for line in lines]
+    if margin:
+        lines = [line.removeprefix(margin) for line in lines]
     if first.lstrip().startswith((">>>", "In [")):
-        return [line[found.end() :] if (found := PROMPT.match(line)) else line for line in lines]
-    if AUTOMAGIC.match(first.lstrip()) and sum(bool(line.strip()) for line in lines) == 1:
+        return [
+            line[found.end() :] if (found := re.match(PROMPT, line)) else line for line in lines
+        ]
+    if re.match(AUTOMAGIC, first.lstrip()) and sum(bool(line.strip()) for line in lines) == 1:
         return [f"%{line}" if line.strip() else line for line in lines]
     return lines
 
@@ -75,10 +77,10 @@ def _line_magic(target: str, name: str, arguments: str) -> str:
 
 
 def _translated(line: str) -> str | None:
-    if found := MAGIC.match(line):
+    if found := re.match(MAGIC, line):
         python = _line_magic(found["target"] or "", found["name"] or "", found["rest"] or "")
         return found["indent"] + python
-    if found := EXPORTED_MAGIC.fullmatch(line.rstrip()):
+    if found := re.fullmatch(EXPORTED_MAGIC, line.rstrip()):
         with contextlib.suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
             name, _, rest = " ".join(ast.literal_eval(f"[{found['arguments']}]")).partition(" ")
             return found["indent"] + _line_magic(found["target"] or "", name.lstrip("%"), rest)
@@ -87,7 +89,7 @@ def _translated(line: str) -> str | None:
 
 def _still_open(line: str, depth: int, quote: str) -> tuple[int, str]:
     """How many brackets, and which quote, are open after this line."""
-    for token in TOKEN.findall(line):
+    for token in re.findall(TOKEN, line):
         if quote:
             quote = "" if token.startswith(quote) else quote
         elif token == "#":
@@ -137,9 +139,11 @@ def uncommented(lines: list[str]) -> tuple[list[str], list[tuple[int, list[str]]
             while end < len(lines) and lines[end].startswith("#"):
                 end += 1
             cells.append((index, [each[2:] for each in lines[index:end]]))
-        elif found := COMMENTED_MAGIC.fullmatch(line):
+        elif found := re.fullmatch(COMMENTED_MAGIC, line):
             result[index] = found[1] + found[2]
-        elif (found := COMMENTED_OPERATOR.match(line)) and lines[index - 1].endswith(("'", '"')):
+        elif (found := re.match(COMMENTED_OPERATOR, line)) and lines[index - 1].endswith(
+            ("'", '"')
+        ):
             result[index] = found[1]
         index = end
     return result, cells

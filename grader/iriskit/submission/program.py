@@ -13,11 +13,10 @@ from typing import Any
 from iriskit.submission import filenames, states
 from iriskit.submission.choose import Definition, choose
 from iriskit.submission.compiled import IMPORTS, Statement, compiled
-from iriskit.submission.gather import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES
 from iriskit.submission.hooks import ANY_FILE, RUN_FILE
 from iriskit.submission.module import Module, compile_module, statement_at
 from iriskit.submission.needs import Needs, Position
-from iriskit.submission.read import Source, Unreadable, read
+from iriskit.submission.read import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES, Source, Unreadable, read
 from iriskit.submission.statements import Broken
 
 CACHED_BYTES = 50_000
@@ -26,7 +25,7 @@ READERS_OF_CODE = {"exec", "run_path", "spec_from_file_location", "SourceFileLoa
 
 
 def _digest(statements: Iterable[Statement]) -> bytes:
-    return hashlib.sha256(b"".join(statement.digest for statement in statements)).digest()
+    return hashlib.sha256(b"".join(each.tree.digest for each in statements)).digest()
 
 
 @dataclass(frozen=True)
@@ -196,12 +195,7 @@ def _folders_made(program: Program) -> list[str]:
     makers = [each for each in statements if each.outer_names & {"mkdir", "makedirs"}]
     read = {name for each in makers for name in each.access.reads}
     setters = [each for each in statements if read.intersection(each.names)]
-    texts = {
-        node.value
-        for each in makers + setters
-        for node in ast.walk(each.node)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    }
+    texts = {text for each in makers + setters for text in each.tree.texts()}
     return sorted(text for text in texts if re.fullmatch(r"(\./)?[\w-]+(/[\w-]+){0,2}/?", text))
 
 

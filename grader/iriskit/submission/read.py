@@ -15,6 +15,9 @@ from iriskit import limits
 
 # A notebook's cell with this tag belongs to the kit, and is no work of the student's.
 KIT_TAG = "iriskit"
+# Small text files that code may read settings or data from. They are kept if the code names them.
+SETTINGS_SUFFIXES = (".json", ".toml", ".ini", ".cfg", ".txt", ".csv", ".tsv")
+MOST_SETTINGS_FILES = 20
 
 
 class Unreadable(Exception):

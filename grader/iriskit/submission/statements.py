@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 # A line that begins a statement, rather than carrying one on.
-STARTS = re.compile(r"(?![)\]}#\s]|(else|elif|except|finally)\b).")
-DEFINES = re.compile(r"(?:\s*(?:async\s+)?(?:def|class)\s+|\w+\s+(?=\w+\s*\())(\w+)")
+STARTS = r"(?![)\]}#\s]|(else|elif|except|finally)\b)."
+DEFINES = r"(?:\s*(?:async\s+)?(?:def|class)\s+|\w+\s+(?=\w+\s*\())(\w+)"
 UNFINISHED = ("never closed", "unterminated triple", "unexpected EOF")
 # Recovery may parse a file this many times over, which keeps its cost linear.
 MOST_REPARSES = 60
@@ -42,7 +42,7 @@ def _parse(lines: list[str], first_line: int) -> list[ast.stmt]:
 
 def _broken(lines: list[str], first_line: int, error: SyntaxError) -> Broken:
     header = next((line for line in lines if not line.startswith("@")), "")
-    defines = DEFINES.match(header)
+    defines = re.match(DEFINES, header)
     line = first_line + min(error.lineno or 1, len(lines)) - 1
     message = re.sub(
         r"(?<=line )\d+", lambda number: str(int(number[0]) + first_line - 1), error.msg
@@ -56,7 +56,7 @@ def _broken(lines: list[str], first_line: int, error: SyntaxError) -> Broken:
 def _starts(lines: list[str]) -> list[int]:
     starts, is_decorated = [0], False
     for index, line in enumerate(lines):
-        if STARTS.match(line):
+        if re.match(STARTS, line):
             if index and not is_decorated:
                 starts.append(index)
             is_decorated = line.startswith("@")

@@ -30,10 +30,10 @@ def _reuses(statements: list[Statement], answer: Statement, used: Set[str]) -> I
         is_deletion = isinstance(statement.node, ast.Delete)
         names = statement.access.reads if is_deletion else statement.names
         before = {meanings[name] for name in names if name in used and name in meanings}
-        if is_after and (before - {statement.digest} or "*" in names):
+        if is_after and (before - {statement.tree.digest} or "*" in names):
             yield number
         is_after |= statement is answer
-        meanings.update(dict.fromkeys(names, statement.digest))
+        meanings.update(dict.fromkeys(names, statement.tree.digest))
 
 
 def _until(statements: list[Statement], end: int, exercises: Set[str]) -> list[Statement]:
