@@ -84,15 +84,18 @@ def _encodable(value: Any) -> Any:
     return value
 
 
-def pack(value: object) -> bytes:
-    """Compressed, which also adds a checksum."""
+def encode(value: object) -> bytes:
     # Times become text here, and so keep their zones.
     plain = msgspec.to_builtins(value, builtin_types=(bytes,))
     try:
-        content = msgspec.msgpack.encode(plain)
+        return msgspec.msgpack.encode(plain)
     except UnicodeEncodeError:
-        content = msgspec.msgpack.encode(_encodable(plain))
-    return zlib.compress(content, 1)
+        return msgspec.msgpack.encode(_encodable(plain))
+
+
+def pack(value: object) -> bytes:
+    """Compressed, which also adds a checksum."""
+    return zlib.compress(encode(value), 1)
 
 
 def unpack(content: bytes, of_type: type[T]) -> T:
@@ -104,7 +107,7 @@ def unpack(content: bytes, of_type: type[T]) -> T:
 
 def as_stored(value: T) -> T:
     """The value as it comes back from the file."""
-    return unpack(pack(value), type(value))
+    return msgspec.msgpack.decode(encode(value), type=type(value))
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from iriskit.classroom import (
     sheet,
 )
 from iriskit.classroom.downloads import OLD_FOLDER, Downloads
+from iriskit.classroom.drafts import Drafts, drafting
 from iriskit.classroom.marking import ClassMarking, marking_key
 from iriskit.classroom.migrate import open_record
 from iriskit.classroom.outside import intake, nbgrader_course
@@ -212,7 +213,7 @@ def _note_missing_times(seats: list[Seat]) -> None:
             seat.lacks_time = not time
 
 
-def _run(record: Record, request: Request, options: Options) -> None:
+def _run(record: Record, request: Request, options: Options, drafts: Drafts) -> None:
     settings, remarks = request.settings, [*request.intake.remarks] if request.intake else []
     downloads = record.fact("downloads", Downloads) or Downloads()
     last_known = downloads.last_number
@@ -220,7 +221,7 @@ def _run(record: Record, request: Request, options: Options) -> None:
         downloads.times.clear()
     _change_downloads(record, downloads, request, options)
     seats, roster_remarks = downloads.seats(request.export)
-    marking = ClassMarking(record, request.course, settings, options, request.setup)
+    marking = ClassMarking(record, request.course, settings, options, request.setup, drafts)
     marking.choose_attempts(seats)
     marking.find_copies(seats)
     _note_missing_times(seats)
@@ -260,7 +261,7 @@ def _run(record: Record, request: Request, options: Options) -> None:
             remarks += each.remarks
         record.drop_outdated_results(settings.marking_key, OLD_FOLDER)
 
-    exported = outputs.export(record, request.book)
+    exported = outputs.export(record, request.book, drafts.by_stamp)
     unchanged = sum(bool(s.counted and s.counted.work not in marking.marked) for s in seats)
     ending.show(record, exported, remarks, 0 if is_new else unchanged)
     if exported.problems:
@@ -284,6 +285,6 @@ def grade(options: Options) -> None:
             with database.lock(out, "export"):
                 say(f"The earlier marks and decisions are kept in {folder.set_aside(out)}")
         record = stack.enter_context(open_record(out, may_be_new=True))
-        if not record.is_empty:
-            request = _read_request(options, record, stack)
-        _run(record, request or _read_request(options, None, stack), options)
+        if not (record.is_empty and request):
+            request = _read_request(options, None if record.is_empty else record, stack)
+        _run(record, request, options, stack.enter_context(drafting(out, request.settings)))

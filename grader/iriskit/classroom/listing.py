@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from iriskit.classroom.decisions import Decision, LineComment
+from iriskit.classroom.sources import source_of
 from iriskit.reports.colour import coloured
 from iriskit.result import ExerciseResult
-from iriskit.submission.read import Unreadable, read
+from iriskit.submission.read import Unreadable
 
 # Of one file or cell. A longer one is usually data, and its whole text is in sources/.
 MOST_LINES = 5000
@@ -26,10 +25,13 @@ class Line(NamedTuple):
     """One line of a listing."""
 
     number: int
-    html: Markup
+    # It is escaped already.
+    html: str
     # The exercises whose failures point to it.
     fails: Sequence[str]
     comments: Sequence[Decision]
+    # The lines before it are the rest of a docstring, and are left out.
+    follows_gap: bool = False
 
 
 @dataclass
@@ -43,6 +45,10 @@ class Part:
     anchor: str
     # Why there are no lines.
     problem: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
 
     @cached_property
     def definitions(self) -> list[tuple[str, range]]:
@@ -78,7 +84,7 @@ class Part:
 
 
 class Listing(NamedTuple):
-    """Some lines of a part, ready to show. Where a docstring is left out, their numbers jump."""
+    """Some lines of a part, ready to show."""
 
     part: Part
     lines: list[Line]
@@ -89,7 +95,7 @@ class Listing(NamedTuple):
 def _parts(files: Mapping[str, bytes]) -> Iterator[Part]:
     for index, (name, content) in enumerate(sorted(files.items()), start=1):
         try:
-            source = read(name, content)
+            source = source_of(name, content)
         except Unreadable as reason:
             yield Part(name, 0, [], f"f{index}", f"This file {reason}.")
             continue
@@ -145,7 +151,11 @@ class Code:
             )
         if not has_docstrings:
             left_out = set(_docstring_tails(lines, texts))
-            lines = [line for index, line in enumerate(lines) if index not in left_out]
+            lines = [
+                line._replace(follows_gap=True) if index - 1 in left_out else line
+                for index, line in enumerate(lines)
+                if index not in left_out
+            ]
         return Listing(part, lines, len(numbers) - len(shown))
 
     def whole(self) -> list[Listing]:
@@ -168,7 +178,7 @@ class Code:
         defined = [
             (part, numbers)
             for part in self.parts
-            if any(exercise in line for line in part.lines)
+            if exercise in part.text
             for name, numbers in part.definitions
             if name == exercise
         ]

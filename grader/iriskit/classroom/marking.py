@@ -2,13 +2,18 @@
 
 import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from iriskit.classroom import cluster, copies
-from iriskit.classroom.database import PRIVATE_FOLDER
+import msgspec
+
+from iriskit.classroom import cluster, copies, database
+from iriskit.classroom.decisions import EVERYONE
 from iriskit.classroom.downloads import OLD_FOLDER
+from iriskit.classroom.drafts import Drafts
+from iriskit.classroom.mark import compute_mark
 from iriskit.classroom.people import Attempt, Seat
 from iriskit.classroom.record import Record, Result, Work
 from iriskit.classroom.settings import Options, Settings
@@ -65,10 +70,16 @@ class ClassMarking:
     """One run's marking. It stores results, which no one sees until the seats are saved."""
 
     def __init__(
-        self, record: Record, course: Course, settings: Settings, options: Options, setup: Setup
+        self,
+        record: Record,
+        course: Course,
+        settings: Settings,
+        options: Options,
+        setup: Setup,
+        drafts: Drafts,
     ) -> None:
         self._record, self._course, self._settings = record, course, settings
-        self._options, self._setup = options, setup
+        self._options, self._setup, self._drafts = options, setup, drafts
         self._points = settings.assignment.exercises
         self._outlines: dict[str, Outline] = {}
         self._unsaved: dict[str, Result] = {}
@@ -80,7 +91,12 @@ class ClassMarking:
         """The latest attempt that has any of the exercises counts. If none has, the latest."""
         undecided, steps_back = [seat for seat in seats if seat.attempts], 1
         while undecided:
-            self._outline([seat.attempts[-steps_back] for seat in undecided])
+            self._outline(
+                [
+                    msgspec.structs.replace(seat, counted=seat.attempts[-steps_back])
+                    for seat in undecided
+                ]
+            )
             for seat in undecided:
                 attempt = seat.attempts[-steps_back]
                 if self._outlines[attempt.work].has_exercises:
@@ -121,10 +137,10 @@ class ClassMarking:
                 self._record.save_result(work, self._settings.marking_key, result)
         self._unsaved, self._saved_at = {}, time.monotonic()
 
-    def _without_running(self, attempt: Attempt, work: Work) -> Marks | None:
+    def _without_running(self, seat: Seat, work: Work) -> Marks | None:
         most = round(sum(self._points.values()), 2)
-        if attempt.source == OLD_FOLDER:
-            old = self._record.result(attempt.work, OLD_FOLDER)
+        if seat.counted and seat.counted.source == OLD_FOLDER:
+            old = self._record.result(seat.counted.work, OLD_FOLDER)
             reason = "Its stored result is damaged. Give its download again."
             return _with_points(
                 old.marks if old else Marks(GRADER_ERROR, 0, reason=reason), self._points
@@ -133,43 +149,54 @@ class ClassMarking:
             return Marks(GRADED, most)
         return None if work.files else Marks(UNREADABLE, most, reason=work.reason)
 
-    def _outline(self, attempts: list[Attempt]) -> None:
-        """Find or make a current result for each."""
-        waiting = {}
-        for attempt in attempts:
-            if attempt.work not in self._outlines:
-                result = self._record.result(attempt.work, self._settings.marking_key)
+    def _outline(self, seats: list[Seat]) -> None:
+        """Finds or makes a current result for the attempt that is counted in each seat."""
+        waiting: dict[str, list[Seat]] = defaultdict(list)
+        for seat in seats:
+            assert seat.counted
+            digest = seat.counted.work
+            if digest not in self._outlines:
+                result = self._record.result(digest, self._settings.marking_key)
                 if result and result.marks.status != GRADER_ERROR:
-                    self._note(attempt.work, result)
+                    self._note(digest, result)
                 else:
-                    waiting[attempt.work] = attempt
+                    waiting[digest].append(seat)
         if waiting:
             self.marked.update(waiting)
             try:
-                self._mark(list(waiting.values()))
+                self._mark(waiting)
             finally:
                 self._save()
 
-    def _mark(self, attempts: list[Attempt]) -> None:
+    def _draft(self, seats: list[Seat], work: Work, marks: Marks) -> None:
+        shared, marks = self._record.decisions(EVERYONE), database.as_stored(marks)
+        for seat in seats:
+            decisions = shared + self._record.decisions(seat.student.id)
+            mark = compute_mark(seat, marks, decisions, self._settings.assignment)
+            self._drafts.write(mark, work)
+
+    def _mark(self, waiting: dict[str, list[Seat]]) -> None:
+        """`waiting` has the seats of each work, by its digest."""
         options, settings = self._options, self._settings
 
-        def jobs() -> Iterator[tuple[tuple[str, dict[str, str]], Job]]:
-            for attempt in attempts:
-                work = self._record.work(attempt.work)
-                if marks := self._without_running(attempt, work):
-                    self._store(attempt.work, Result(marks))
+        def jobs() -> Iterator[tuple[tuple[str, Work], Job]]:
+            for digest, seats in waiting.items():
+                work = self._record.work(digest)
+                if marks := self._without_running(seats[0], work):
+                    self._store(digest, Result(marks))
                     advance()
                 else:
                     job = Job(work.files, self._points, settings.seed, settings.assignment.unmarked)
-                    yield (attempt.work, self._signatures(work.files)), job
+                    yield (digest, work), job
 
-        setup = require_proof(self._setup, options.out / PRIVATE_FOLDER / "proofs")
+        setup = require_proof(self._setup, options.out / database.PRIVATE_FOLDER / "proofs")
         results = (
             cluster.mark_all(setup, jobs(), options.cluster)
             if options.cluster
             else pool.mark_all(setup, jobs(), options.jobs)
         )
-        with progress("Marking", len(attempts)) as advance, closing(results):
-            for (work, signatures), marks in results:
-                self._store(work, Result(marks, signatures))
+        with progress("Marking", len(waiting)) as advance, closing(results):
+            for (digest, work), marks in results:
+                self._store(digest, Result(marks, self._signatures(work.files)))
+                self._draft(waiting[digest], work, marks)
                 advance()

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from iriskit.classroom import adjust, database, formats, formgrader, report
 from iriskit.classroom import folder as names
 from iriskit.classroom.decisions import WHOLE, Kind
 from iriskit.classroom.downloads import OLD_FOLDER, Downloads
+from iriskit.classroom.drafts import Draft
 from iriskit.classroom.mark import Summary
 from iriskit.classroom.outside import upload
 from iriskit.classroom.outside.export import Export
@@ -65,7 +66,7 @@ class _Export:
         self._pages = StudentFiles(record, book)
         self.done = Exported([])
 
-    def run(self) -> None:
+    def run(self, drafts: Mapping[str, Draft]) -> None:
         self._remove_leftovers()
         self._attempt(lambda: self.done.remarks.extend(adjust.take_view(self._record)))
         if self._book:
@@ -73,7 +74,7 @@ class _Export:
         with self._record.snapshot():
             everyone, stamps = self._record.summaries(), self._record.stamps()
         self.done.summaries = [each for each in everyone if not each.is_absent]
-        self._pages.update(self.done.summaries, stamps)
+        self._pages.update(self.done.summaries, stamps, drafts)
         downloads = self._record.fact("downloads", Downloads) or Downloads()
         absent = [each.student.id for each in everyone if each.is_absent]
         labels = {each.student.id: each.student.name for each in everyone}
@@ -176,10 +177,12 @@ class _Export:
         self.done.remarks += self._pages.write_return_zip(self.done.summaries)
 
 
-def export(record: Record, book: NbgraderCourse | None = None) -> Exported:
+def export(
+    record: Record, book: NbgraderCourse | None = None, drafts: Mapping[str, Draft] | None = None
+) -> Exported:
     """Takes in edits to adjustments.csv and to nbgrader's gradebook, and writes what has changed.
 
-    `book` is the class's nbgrader course, if the caller has it open already.
+    `book` is the class's nbgrader course, if the caller has it open already. `drafts` are by stamp.
     """
     settings = record.settings
     with database.lock(record.folder, "export"), ExitStack() as stack:
@@ -190,5 +193,5 @@ def export(record: Record, book: NbgraderCourse | None = None) -> Exported:
             )
             stack.enter_context(closing(book))
         run = _Export(record, book)
-        run.run()
+        run.run(drafts or {})
         return run.done

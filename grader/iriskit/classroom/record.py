@@ -14,7 +14,7 @@ import msgspec
 
 from iriskit.classroom import database
 from iriskit.classroom.changes import Change, Step, changes_in, score_of
-from iriskit.classroom.database import Damaged, pack, unpack
+from iriskit.classroom.database import Damaged, encode, pack, unpack
 from iriskit.classroom.decisions import EVERYONE, Decision, Kind, RubricItem, Slot, Value, checked
 from iriskit.classroom.history import History
 from iriskit.classroom.mark import Mark, Summary, automatic_score, compute_mark
@@ -88,6 +88,11 @@ def _sort_key(student: str) -> str:
 
 def _now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
+
+
+def stamp_of(packed_settings: bytes, mark: Mark) -> str:
+    """A text that changes whenever the student's pages would."""
+    return hashlib.sha256(packed_settings + encode(mark)).hexdigest()
 
 
 class Record(History):
@@ -276,7 +281,7 @@ class Record(History):
         return found
 
     def stamps(self) -> dict[str, str]:
-        """For each student, a text that changes whenever their pages would."""
+        """By student. See `stamp_of`."""
         return dict(self._rows("SELECT id, stamp FROM summaries"))
 
     def with_mistake(self, exercise: str, mistake: str) -> list[str]:
@@ -297,7 +302,7 @@ class Record(History):
         if not self._touched:
             return
         settings, shared, now = self.settings, self.decisions(EVERYONE), _now()
-        settings_digest = hashlib.sha256(pack(settings)).digest()
+        packed_settings = pack(settings)
         is_first_run = not self._rows("SELECT 1 FROM summaries LIMIT 1")
         steps = []
         for student, decided in self._touched.items():
@@ -305,9 +310,8 @@ class Record(History):
             self._rows("DELETE FROM summaries WHERE id = ?", student)
             self._rows("DELETE FROM mistakes WHERE student = ?", student)
             if mark:
-                stamp = hashlib.sha256(settings_digest + pack(mark)).hexdigest()
                 query = "INSERT INTO summaries VALUES (?, ?, ?)"
-                self._rows(query, student, stamp, pack(mark.summary()))
+                self._rows(query, student, stamp_of(packed_settings, mark), pack(mark.summary()))
                 self.connection.executemany(
                     "INSERT INTO mistakes VALUES (?, ?, ?)",
                     [(student, i.name, key) for i in mark.items.values() for key in i.mistakes],

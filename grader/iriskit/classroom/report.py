@@ -163,14 +163,31 @@ def answers_in(work: Work, settings: Settings) -> dict[str, str]:
     return written.answers(work.files | work.prose, settings.questions)
 
 
+def _explained(mark: Mark, code: Code) -> list[str]:
+    """The items that get a section of their own in the feedback."""
+    borrowers = {result.name for result in mark.exercises if result.borrowed}
+    return [
+        name
+        for name, item in mark.items.items()
+        if item.kind != EXERCISE
+        or item.status == FAILED
+        or item.account
+        or item.comment
+        or name in borrowers
+        or code.has_comment_on(name)
+    ]
+
+
 def feedback_page(settings: Settings, mark: Mark, work: Work) -> str:
     # Only the text of a question goes in, so no template can show its model answer.
     questions = {name: question.text for name, question in settings.questions.items()}
+    code = code_of(mark, work)
     return _render(
         "feedback.html",
         title=settings.title,
         mark=mark,
-        code=code_of(mark, work),
+        code=code,
+        explained=_explained(mark, code),
         questions=questions,
         answers=answers_in(work, settings),
     )

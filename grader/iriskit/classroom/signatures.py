@@ -9,13 +9,15 @@ import contextlib
 import hashlib
 import warnings
 from collections.abc import Iterable, Mapping
+from typing import Any
 
+from iriskit.classroom.sources import source_of
 from iriskit.course.model import Course
 from iriskit.submission import magics
 from iriskit.submission import program as programs
 from iriskit.submission.compiled import Statement, names_set_by
 from iriskit.submission.gather import CODE_SUFFIXES
-from iriskit.submission.read import Unreadable, read
+from iriskit.submission.read import Unreadable
 
 IGNORED_FIELDS = {"ctx", "annotation", "returns", "type_comment", "type_params", "kind"}
 
@@ -80,52 +82,56 @@ class _Spelling:
     def _add_attribute(self, name: str) -> None:
         self.words.append(f"own {self._attributes.setdefault(name, len(self._attributes))}")
 
-    def _add(self, node: object) -> None:
-        match node:
-            case ast.Name():
-                self._add_name(node.id, isinstance(node.ctx, ast.Store))
-            case list():
-                for item in node:
-                    if not (isinstance(item, ast.stmt) and _does_no_work(item)):
-                        self._add(item)
-                if node:
-                    self.words.append("end")
-            case None:
-                pass
-            case ast.Constant():
-                self.words.append(ascii(node.value))
-            case ast.Attribute(value=ast.Name(id="self")):
-                self._add_attribute(node.attr)
-            case ast.Call(func=ast.Name(id=name)) if name in self._definitions:
-                # The names of a helper's parameters are the writer's own too.
-                self._add([node.func, *node.args, *(each.value for each in node.keywords)])
-            case ast.arg():
-                self._add_name(node.arg, is_bound=True)
-            case ast.FunctionDef():
-                self._add_name(node.name, is_bound=True)
-                self._add([node.args, node.body])
-            case ast.ExceptHandler():
-                self._bound.add(node.name or "")
-                self._add([node.type, node.body])
-            case ast.AnnAssign():
-                self._add(ast.Assign([node.target], node.value) if node.value else None)
-            case ast.Raise():
-                self.words.append("Raise")
-                self._add(node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
-            case ast.AST():
-                self.words.append(type(node).__name__)
-                for field in node._fields:
-                    if field not in IGNORED_FIELDS:
-                        self._add(getattr(node, field, None))
-            case _:
-                self.words.append(str(node))
+    def _add(self, node: Any) -> None:
+        # This runs for every node of every answer, and `match` would take twice as long.
+        kind = type(node)
+        if kind is ast.Name:
+            self._add_name(node.id, type(node.ctx) is ast.Store)
+        elif kind is list:
+            for item in node:
+                if not (isinstance(item, ast.stmt) and _does_no_work(item)):
+                    self._add(item)
+            if node:
+                self.words.append("end")
+        elif kind is ast.Constant:
+            self.words.append(ascii(node.value))
+        elif kind is ast.Attribute and getattr(node.value, "id", "") == "self":
+            self._add_attribute(node.attr)
+        elif kind is ast.Call and getattr(node.func, "id", "") in self._definitions:
+            # The names of a helper's parameters are the writer's own too.
+            self._add([node.func, *node.args, *(each.value for each in node.keywords)])
+        elif kind is ast.arg:
+            self._add_name(node.arg, is_bound=True)
+        elif kind is ast.FunctionDef:
+            self._add_name(node.name, is_bound=True)
+            self._add([node.args, node.body])
+        elif kind is ast.ExceptHandler:
+            self._bound.add(node.name or "")
+            self._add([node.type, node.body])
+        elif kind is ast.AnnAssign:
+            self._add(ast.Assign([node.target], node.value) if node.value else None)
+        elif kind is ast.Raise:
+            self.words.append("Raise")
+            self._add(node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
+        elif kind is str:
+            self.words.append(node)
+        elif isinstance(node, ast.AST):
+            self.words.append(kind.__name__)
+            for field in node._fields:
+                if (
+                    field not in IGNORED_FIELDS
+                    and (child := getattr(node, field, None)) is not None
+                ):
+                    self._add(child)
+        elif node is not None:
+            self.words.append(str(node))
 
 
 def _plain_statements(files: Mapping[str, bytes]) -> dict[str, list[ast.stmt]] | None:
     """The top-level statements of each file, if all are plain Python."""
     try:
         sources = [
-            read(name, files[name]) for name in files if name.lower().endswith(CODE_SUFFIXES)
+            source_of(name, files[name]) for name in files if name.lower().endswith(CODE_SUFFIXES)
         ]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

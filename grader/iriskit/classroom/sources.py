@@ -3,14 +3,21 @@
 import re
 import shutil
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from iriskit.classroom.downloads import WINDOWS_DEVICES
 from iriskit.submission import magics
 from iriskit.submission.gather import CODE_SUFFIXES
-from iriskit.submission.read import Unreadable, read
+from iriskit.submission.read import Source, Unreadable, read
 
 LONGEST_NAME = 50
+
+
+@lru_cache(maxsize=16)
+def source_of(name: str, content: bytes) -> Source:
+    """A student's pages, sources and signatures are made in a row, and share one reading."""
+    return read(name, content)
 
 
 def _as_python(cell: list[str]) -> list[str]:
@@ -28,7 +35,7 @@ def _plain_text(name: str, content: bytes) -> str | None:
     if not name.lower().endswith(CODE_SUFFIXES):
         return None
     try:
-        source = read(name, content)
+        source = source_of(name, content)
     except Unreadable:
         return None
     if not source.cells:

@@ -1,8 +1,10 @@
 """The exported files that are made student by student, and so only where a mark has changed."""
 
 import hashlib
+import os
 import shutil
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +14,8 @@ from iriskit.classroom import folder as names
 from iriskit.classroom import formats, report, sources
 from iriskit.classroom.database import PRIVATE_FOLDER, Damaged, Tables, pack, unpack
 from iriskit.classroom.decisions import EVERYONE, Decision, Kind
-from iriskit.classroom.mark import Mark, Summary, compute_mark
+from iriskit.classroom.drafts import Draft
+from iriskit.classroom.mark import Summary, compute_mark
 from iriskit.classroom.outside import returns
 from iriskit.classroom.outside.nbgrader_course import NbgraderCourse
 from iriskit.classroom.people import Seat, Student
@@ -23,7 +26,7 @@ STUDENTS_PER_SAVE = 100
 
 
 def _names_in(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    return set(os.listdir(folder)) if folder.is_dir() else set()  # noqa: PTH208
 
 
 def _meaning(decision: Decision) -> tuple[object, ...]:
@@ -43,7 +46,9 @@ class StudentFiles(Tables):
         )
         self._stamps: dict[str, str] = {}
 
-    def update(self, summaries: list[Summary], stamps: dict[str, str]) -> None:
+    def update(
+        self, summaries: list[Summary], stamps: dict[str, str], drafts: Mapping[str, Draft]
+    ) -> None:
         """Writes the files of those whose stamp has changed, or whose files are gone."""
         self._stamps = stamps
         self._remove_all_but({each.student.id: each.student.file for each in summaries})
@@ -56,17 +61,17 @@ class StudentFiles(Tables):
             return written.get(student.id) == stamps[student.id] and has_files and is_in_nbgrader
 
         stale = [each.student for each in summaries if not is_current(each.student, each.score)]
+        for folder in (self._feedback, self._code, self._sources):
+            folder.mkdir(exist_ok=True)
         with progress("Writing pages", len(stale)) as advance:
             for start in range(0, len(stale), STUDENTS_PER_SAVE):
                 batch, rows = stale[start : start + STUDENTS_PER_SAVE], []
                 # Noted first, so that a run which is killed here leaves no page unaccounted for.
                 self._save([(student.id, "", student.file, b"") for student in batch])
                 for student in batch:
-                    # There is no mark if a run of `grade` has only just removed the student.
-                    if mark := self._record.mark(student.id):
-                        self._write(mark)
-                        entry = pack(formats.results_entry(mark))
-                        rows.append((student.id, stamps[student.id], student.file, entry))
+                    stamp = stamps[student.id]
+                    if entry := self._write(student, drafts.get(stamp)):
+                        rows.append((student.id, stamp, student.file, entry))
                     advance()
                 self._save(rows)
 
@@ -79,22 +84,38 @@ class StudentFiles(Tables):
         gone = []
         for student, file in self._rows("SELECT id, file FROM exported"):
             if file_names.get(student) != file:
-                (self._feedback / f"{file}.html").unlink(missing_ok=True)
-                (self._code / f"{file}.html").unlink(missing_ok=True)
-                shutil.rmtree(self._sources / file, ignore_errors=True)
+                feedback, code, folder = self._paths(file)
+                feedback.unlink(missing_ok=True)
+                code.unlink(missing_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
                 if self._book and student not in file_names:
                     self._book.forget(student)
                 gone.append([student])
         with self._record.transaction():
             self.connection.executemany("DELETE FROM exported WHERE id = ?", gone)
 
-    def _write(self, mark: Mark) -> None:
-        work, file, settings = self._record.work(mark.work), mark.student.file, self._settings
-        files.write(self._feedback / f"{file}.html", report.feedback_page(settings, mark, work))
-        files.write(self._code / f"{file}.html", report.code_page(settings, mark, work))
-        sources.write(self._sources / file, work.files)
+    def _paths(self, file: str) -> tuple[Path, Path, Path]:
+        return self._feedback / f"{file}.html", self._code / f"{file}.html", self._sources / file
+
+    def _write(self, student: Student, draft: Draft | None) -> bytes | None:
+        """Returns the student's packed entry for results.json."""
+        feedback, code, folder = self._paths(student.file)
+        if draft:
+            draft.publish(feedback, code, folder)
+            if not self._book:
+                return draft.entry
+        mark = self._record.mark(student.id)
+        if not mark:
+            # A run of `grade` has only just removed the student.
+            return None
+        work = self._record.work(mark.work)
+        if not draft:
+            files.write(feedback, report.feedback_page(self._settings, mark, work))
+            files.write(code, report.code_page(self._settings, mark, work))
+            sources.write(folder, work.files)
         if self._book:
             self._book.enter(mark, work.files)
+        return pack(formats.results_entry(mark))
 
     def write_results(self, unmatched: list[str], absent: list[str]) -> None:
         query = "SELECT id, entry FROM seats JOIN exported USING (id) ORDER BY sort_key"
@@ -178,4 +199,4 @@ class StudentFiles(Tables):
             pages += [(member.student, envelope, page) for member in members]
         for name in unused:
             (team_pages / name).unlink()
-        return remarks + returns.write_zip(self._record.folder / names.RETURN, pages)[1]
+        return remarks + returns.write_zip(self._record.folder / names.RETURN, pages)

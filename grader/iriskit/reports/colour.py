@@ -1,43 +1,34 @@
-"""Colours Python code for a page."""
+"""Colours Python code for a page. Pygments is too slow for a whole class."""
 
 import keyword
+import re
 from html import escape
-from typing import Any, ClassVar
-
-from markupsafe import Markup
-from pygments.lexer import RegexLexer, bygroups
-from pygments.token import Comment, Keyword, Name, Number, String, Text
 
 from iriskit.reports.feedback import visible
 
-CSS_CLASSES = {Comment: "c", Keyword: "k", Name: "f", Number: "d", String: "s"}
-KEYWORD = rf"(?:{'|'.join(keyword.kwlist)})\b"
-DEFINITION = bygroups(Keyword, Text, Name)  # type: ignore[no-untyped-call]
+# Only what gets a colour. Each group is named after its CSS class.
+TOKEN = re.compile(
+    rf"""
+      (?P<c>\#.*)                                                   # a comment
+    | (?P<s>(?P<quotes>"{{3}}|'{{3}})(?s:.*?)(?:(?P=quotes)|\Z)     # a string, perhaps left open
+        | "(?:[^"\\\n]|\\.)*"? | '(?:[^'\\\n]|\\.)*'?)
+    | \b(?:
+        (?P<start>def|class)(?P<spaces>\ +)(?P<f>\w+)               # a name that is defined
+        | (?P<k>{"|".join(keyword.kwlist)})\b                       # a keyword
+        | (?P<d>\d[\w.]*)                                           # a number
+    )""",
+    re.VERBOSE,
+)
 
 
-class _QuickLexer(RegexLexer):
-    """Finds only what gets a colour. Pygments' own Python lexer is too slow for a whole class."""
-
-    tokens: ClassVar[dict[str, Any]] = {
-        "root": [
-            (rf"""(?:[^\w#"']+|(?!{KEYWORD})[^\W\d]\w*)+""", Text),
-            (r"(def|class)( +)(\w+)", DEFINITION),
-            (KEYWORD, Keyword),
-            (r"\d[\w.]*", Number),
-            (r"#.*", Comment),
-            (r"""(?s)("{3}|'{3}).*?(?:\1|\Z)""", String),
-            (r""""(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?""", String),
-        ]
-    }
+def _span(token: re.Match[str]) -> str:
+    if token.lastgroup == "f":
+        start, spaces, name = token.group("start", "spaces", "f")
+        return f'<span class="k">{start}</span>{spaces}<span class="f">{name}</span>'
+    opening = f'<span class="{token.lastgroup}">'
+    return opening + token[0].replace("\n", f"</span>\n{opening}") + "</span>"
 
 
-def coloured(lines: list[str]) -> list[Markup]:
+def coloured(lines: list[str]) -> list[str]:
     """The HTML of each line."""
-    pieces = []
-    for _, kind, text in _QuickLexer().get_tokens_unprocessed(visible("\n".join(lines))):
-        text = escape(text, quote=False)
-        if kind is not Text:
-            opening = f'<span class="{CSS_CLASSES.get(kind, "")}">'
-            text = opening + text.replace("\n", f"</span>\n{opening}") + "</span>"
-        pieces.append(text)
-    return [Markup(line) for line in "".join(pieces).split("\n")]
+    return TOKEN.sub(_span, escape(visible("\n".join(lines)), quote=False)).split("\n")

@@ -9,10 +9,8 @@ from iriskit.classroom.outside.names import CANVAS, MOODLE
 from iriskit.classroom.people import Envelope, Student
 
 
-def write_zip(
-    path: Path, pages: Iterable[tuple[Student, Envelope, Path]]
-) -> tuple[bool, list[str]]:
-    """Says whether there was anything to return, and who is left out.
+def write_zip(path: Path, pages: Iterable[tuple[Student, Envelope, Path]]) -> list[str]:
+    """Returns a remark for each student who is left out.
 
     A team's hand-in has one name, so all its members get the first page that is given for it.
     """
@@ -25,7 +23,7 @@ def write_zip(
             left_out.append((student, envelope))
     if not named:
         path.unlink(missing_ok=True)
-        return False, []
+        return []
     with files.replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, page in named.items():
             entry = zipfile.ZipInfo(name)
@@ -35,7 +33,7 @@ def write_zip(
         CANVAS: "Canvas takes feedback only for an uploaded file",
         MOODLE: "Moodle takes no feedback for the default group",
     }
-    return True, [
+    return [
         f"{student.label} is not in {path.name}: "
         f"{reasons.get(envelope.layout, 'this hand-in did not come from the LMS')}. "
         "Send the feedback page yourself."
