@@ -38,7 +38,41 @@ def built(files):
     return program.build(files, COURSE.chapter_of, COURSE.notebook_name)
 
 
+AWAITED = "import asyncio\nasync def axis():\n    await asyncio.sleep(0.001)\n    return 0\n"
+ERRORS = "import warnings\nwarnings.filterwarnings('error')\n"
+CATCHES_WARNING = """
+def zscore(X):
+    try:
+        np.log(np.zeros(1))
+    except RuntimeWarning:
+        return (X - X.mean(axis=0)) / spread(X)
+"""
+WARNS = zscore_doing("np.log(np.zeros(1))")
+
 RIGHT = {
+    "await": cells(AWAITED, "AXIS = await axis()", USES_AXIS),
+    "await with tasks and threads": cells(
+        AWAITED,
+        "task = asyncio.ensure_future(axis())",
+        "AXIS = sum(await asyncio.gather(task, asyncio.to_thread(int, '0')))",
+        USES_AXIS,
+    ),
+    "async for": cells("async def f(): yield 0", "async for AXIS in f(): pass", USES_AXIS),
+    "await of a missing library": cells(
+        "import micropip\nif True:\n await micropip.install('numpy')\n AXIS = 0", USES_AXIS
+    ),
+    "asyncio.run": script(AWAITED + "AXIS = asyncio.run(axis())\n" + USES_AXIS),
+    "a warnings filter": script(ERRORS + SPREAD + CATCHES_WARNING),
+    "a warnings filter in a helper": script(
+        "from h import *\nset_up()\n" + CATCHES_WARNING.replace(" RuntimeWarning", ""),
+        h=SPREAD + "from warnings import simplefilter\ndef set_up(): simplefilter('error')",
+    ),
+    "a warnings filter that no answer needs": script(ERRORS + WARNS),
+    "a warnings filter that is undone": script(
+        ERRORS + "warnings.simplefilter('ignore')\n" + WARNS.replace("np.log", "Warning, np.log")
+    ),
+    "a warnings filter in a later cell": cells(WARNS.replace("np.log", "Warning, np.log"), ERRORS),
+    "np.seterr in a later cell": cells(WARNS, "np.seterr(all='raise')"),
     "the last output": cells(NUMPY, "np.ndim(1)", "print(1)", "AXIS = _", USES_AXIS),
     "an environment variable": cells(
         "%env AXIS=0", "import os\nAXIS = int(os.environ['AXIS'])", USES_AXIS
@@ -272,6 +306,11 @@ def minmax(X):
         ("", "np.random.seed(1)", "np.random.get_state()[1][0] == 1"),
         ("", "np.seen = True", "np.seen"),
         ("", "np.seterr(under='warn')", "np.geterr()['under'] == 'warn'"),
+        (
+            "import warnings\n",
+            "warnings.simplefilter('error', UserWarning)",
+            "warnings.filters[1][0] == 'error'",
+        ),
         ("", "open('seen', 'w').write('1')", "open('seen').read()"),
     ],
 )

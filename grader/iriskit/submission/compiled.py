@@ -25,6 +25,7 @@ SETTINGS = LOOKUPS | {
     *("seterr", "seterrcall", "setrecursionlimit", "getcontext", "setcontext", "setlocale"),
     *("register_dialect", "field_size_limit", "exec_module", RUN_FILE),
 }
+FILTER_SETTERS = frozenset({"filterwarnings", "simplefilter", "resetwarnings"})
 FILE_WRITERS = frozenset(
     {"write", "writelines", "write_text", "write_bytes", "writer", "dump", "tofile"}
     | {"save", "savez", "savetxt"}
@@ -37,16 +38,18 @@ FILE_NAME = re.compile(r"\w\.[a-z]{2,4}$")
 # State that has no name in the code gets one that no variable can have.
 OUTSIDE = "<outside>"
 RANDOM_STATE = f"{OUTSIDE} random"
+WARNING_FILTERS = "<warning filters>"
 
 
 @dataclass
 class Access:
     """What a statement can read and change, when it runs or when its functions are called."""
 
-    # Top-level names, of any file, and names that begin with OUTSIDE.
+    # Top-level names, of any file, and those of state that has no name in the code.
     reads: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
-    declared_global: set[str] = field(default_factory=set)
+    # What it sets from inside: the names of its `global` statements, and WARNING_FILTERS.
+    globals_set: set[str] = field(default_factory=set)
     # The names through which it sets attributes, as `a` in `a.b.c = 1`. A local one is "".
     changed_objects: set[str] = field(default_factory=set)
     reads_any_name: bool = False
@@ -99,7 +102,10 @@ class Statement:
                 steps = dis.get_instructions(code)
                 names = {s.argval for s in steps if s.opname.endswith(("_GLOBAL", "_NAME"))}
             global_names |= names
-        return _access(self.tree, global_names)
+        access = _access(self.tree, global_names)
+        if self.sets_warning_filter:
+            access.globals_set.add(WARNING_FILTERS)
+        return access
 
     @cached_property
     def imports(self) -> list[tuple[str, int]]:
@@ -130,14 +136,23 @@ class Statement:
     def changes_settings(self) -> bool:
         return bool(SETTINGS & self.outer_names)
 
+    @property
+    def sets_warning_filter(self) -> bool:
+        """A filter that is set inside `with catch_warnings():` ends with that block."""
+        return bool(FILTER_SETTERS & self.outer_names) and "catch_warnings" not in self.outer_names
+
     @cached_property
     def leaves_state(self) -> bool:
         """Whether a call that uses this statement could change the result of a later call."""
-        names = self.outer_names
-        if self.holds_state or names & SETTINGS or names & FILE_WRITERS:
-            return True
-        tree = self.tree
-        return bool(tree.all(ast.Global) or _changed_objects(tree)) or _uses_random_state(tree)
+        return bool(
+            self.holds_state
+            or self.changes_settings
+            or self.sets_warning_filter
+            or self.outer_names & FILE_WRITERS
+            or self.tree.all(ast.Global)
+            or _changed_objects(self.tree)
+            or _uses_random_state(self.tree)
+        )
 
 
 def imported_modules(node: ast.Import | ast.ImportFrom) -> list[str]:
@@ -183,6 +198,13 @@ def _uses_random_state(tree: Tree) -> bool:
     return any(alias.name in RANDOM_MODULES and alias.asname for alias in tree.all(ast.alias))
 
 
+def _may_catch_a_warning(tree: Tree) -> bool:
+    names = {node.id for node in tree.all(ast.Name)}
+    if names & {"Exception", "BaseException"} or any(name.endswith("Warning") for name in names):
+        return True
+    return any(handler.type is None for handler in tree.all(ast.ExceptHandler))
+
+
 def _changed_objects(tree: Tree) -> set[str]:
     """The names through which attributes are set, apart from `self.name`."""
     owners = (node.value for node in tree.all(ast.Attribute) if type(node.ctx) is not ast.Load)
@@ -192,7 +214,7 @@ def _changed_objects(tree: Tree) -> set[str]:
 def _access(tree: Tree, global_names: set[str]) -> Access:
     access = Access(
         reads={node.id for node in tree.all(ast.Name)} & global_names,
-        declared_global={name for node in tree.all(ast.Global) for name in node.names},
+        globals_set={name for node in tree.all(ast.Global) for name in node.names},
         changed_objects={name if name in global_names else "" for name in _changed_objects(tree)},
         reads_any_name=bool(LOOKUPS & global_names),
     )
@@ -213,6 +235,8 @@ def _access(tree: Tree, global_names: set[str]) -> Access:
     access.reads.update(f"{OUTSIDE} {text}" for text in tree.texts() if FILE_NAME.search(text[-6:]))
     if _uses_random_state(tree):
         access.reads.add(RANDOM_STATE)
+    if _may_catch_a_warning(tree):
+        access.reads.add(WARNING_FILTERS)
     return access
 
 
@@ -279,6 +303,6 @@ def compiled(node: ast.stmt, file: str) -> Statement:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         # Annotations stay unevaluated: one that names a missing package must not cost a function.
-        flags = __future__.annotations.compiler_flag
+        flags = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True, optimize=0)
     return Statement(node, marshal.dumps(code), names_set_by(node))

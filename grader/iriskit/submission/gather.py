@@ -59,7 +59,7 @@ class Gathered:
     prose: dict[str, bytes] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    # Files that may hold settings, until it is known which of them the code names.
+    # Small files that may hold settings, whether the code names them or not.
     settings: dict[str, bytes] = field(default_factory=dict)
     unpacked: int = 0
     entries: int = 0
@@ -207,8 +207,7 @@ def _add_settings(entry: Entry, path: str, into: Gathered) -> None:
 
 def _keep_named_settings(gathered: Gathered) -> None:
     code = list(gathered.files.values())
-    while gathered.settings:
-        path, content = gathered.settings.popitem()
+    for path, content in gathered.settings.items():
         name = path.rpartition("/")[2].encode(errors="replace")
         if any(name in each for each in code):
             gathered.files[path] = content

@@ -161,7 +161,7 @@ def _optional_libraries(node: ast.AST) -> list[str]:
 
 
 def _require_optional_libraries(statement: ast.stmt) -> None:
-    """A missing library usually gets a stand-in. A `try` must see it fail, to use its fallback."""
+    """A missing library usually gets a placeholder. A `try` must see it fail, for its fallback."""
     for node in ast.walk(statement):
         if isinstance(node, ast.Try) and _optional_libraries(node):
             body = []

@@ -91,7 +91,7 @@ class Needs:
         for table, names in (
             (self._set_by, statement.names),
             (self._read_by, statement.access.reads),
-            (self._changed_by, statement.access.declared_global),
+            (self._changed_by, statement.access.globals_set),
             (self._changed_by, statement.access.changed_objects),
         ):
             for name in names:
@@ -146,5 +146,5 @@ class Needs:
         if position not in self.changers and not _only_defines(statement):
             self.changers.add(position)
             self._run(position)
-        for name in (*statement.names, *statement.access.declared_global):
+        for name in (*statement.names, *statement.access.globals_set):
             self._suspect_readers(name)

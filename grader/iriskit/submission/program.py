@@ -13,7 +13,7 @@ from typing import Any
 from iriskit.submission import filenames, states
 from iriskit.submission.choose import Definition, choose
 from iriskit.submission.compiled import IMPORTS, Statement, compiled
-from iriskit.submission.hooks import ANY_FILE, RUN_FILE
+from iriskit.submission.hooks import ABSENT, ANY_FILE, IGNORED, PLACEHOLDER, RUN_FILE
 from iriskit.submission.module import Module, compile_module, statement_at
 from iriskit.submission.needs import Needs, Position
 from iriskit.submission.read import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES, Source, Unreadable, read
@@ -22,6 +22,11 @@ from iriskit.submission.statements import Broken
 CACHED_BYTES = 50_000
 # Code that uses one of these may open a .py file by its path.
 READERS_OF_CODE = {"exec", "run_path", "spec_from_file_location", "SourceFileLoader"}
+WITHOUT_LIBRARY = "Your code uses a library that this course does not allow. It was run without it."
+BEFORE_LATER_CELL = (
+    "A later cell changes a name or a setting that this answer needs, so it was marked as it "
+    "stood before that cell."
+)
 
 
 def _digest(statements: Iterable[Statement]) -> bytes:
@@ -44,6 +49,8 @@ class Program:
     conflicts: list[str] = field(default_factory=list)
     # The content of each file that the code may open, by its path from the code's folder.
     files_to_open: dict[str, bytes] = field(default_factory=dict)
+    # What the import of a missing library does. `hooks` has the choices.
+    missing_library_is: str = PLACEHOLDER
 
     @cached_property
     def seed(self) -> int:
@@ -119,6 +126,16 @@ class Program:
         imported = {file for word in words for _, file in self.importable.get(word, ())}
         return RUN_FILE in names or not changing.isdisjoint(marked | imported)
 
+    def second_tries(self, name: str, needs_library: bool) -> Iterator[tuple["Program", str]]:
+        """Other ways to run an exercise that has failed, each with a note for the student."""
+        if needs_library:
+            # The code may have a fallback of its own, or use the library only to show things.
+            has_try = any(each.tree.all(ast.Try) for each in self.statements.values())
+            for choice in (ABSENT, IGNORED) if has_try else (IGNORED,):
+                yield replace(self, missing_library_is=choice), WITHOUT_LIBRARY
+        for state in self.earlier_states(name):
+            yield state, BEFORE_LATER_CELL
+
     def earlier_states(self, name: str) -> Iterator["Program"]:
         """Other states that a notebook passes through, in which this exercise may have worked."""
         found = self.definitions.get(name)
@@ -173,6 +190,7 @@ class Program:
             "exercises": {name: found.file for name, found in self.definitions.items()},
             "stubs": [name for name, found in self.definitions.items() if found.is_stub],
             "importable": self.importable,
+            "missing_library_is": self.missing_library_is,
         }
 
 

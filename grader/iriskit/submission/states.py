@@ -1,7 +1,8 @@
 """The states that a notebook passes through as its cells run.
 
 A student sees an answer work, and moves on. A later cell may then reuse the name of its helper or
-of a constant. An answer that fails at the end is therefore also tried as it stood before.
+of a constant, or turn warnings into errors. An answer that fails at the end is therefore also
+tried as it stood before.
 """
 
 import ast
@@ -9,7 +10,7 @@ import bisect
 import builtins
 from collections.abc import Iterator, Set
 
-from iriskit.submission.compiled import DEFINITIONS, Statement
+from iriskit.submission.compiled import DEFINITIONS, IMPORTS, WARNING_FILTERS, Statement
 from iriskit.submission.module import Module
 
 MOST_STATES = 3
@@ -22,15 +23,23 @@ def _in_whole_cells(module: Module) -> list[Statement]:
     return [s for s in module.statements if bisect.bisect_left(starts, s.node.lineno) not in broken]
 
 
+def _changes_what_raises(statement: Statement, used: Set[str]) -> bool:
+    if isinstance(statement.node, DEFINITIONS + IMPORTS):
+        return False
+    sets_used_filter = statement.sets_warning_filter and WARNING_FILTERS in used
+    return sets_used_filter or "seterr" in statement.outer_names
+
+
 def _reuses(statements: list[Statement], answer: Statement, used: Set[str]) -> Iterator[int]:
-    """The number of each statement after the answer that gives a used name another meaning."""
+    """The number of each statement after the answer that changes what it uses."""
     is_after = False
     meanings = dict.fromkeys(vars(builtins), b"")
     for number, statement in enumerate(statements):
         is_deletion = isinstance(statement.node, ast.Delete)
         names = statement.access.reads if is_deletion else statement.names
         before = {meanings[name] for name in names if name in used and name in meanings}
-        if is_after and (before - {statement.tree.digest} or "*" in names):
+        is_reuse = before - {statement.tree.digest} or "*" in names
+        if is_after and (is_reuse or _changes_what_raises(statement, used)):
             yield number
         is_after |= statement is answer
         meanings.update(dict.fromkeys(names, statement.tree.digest))

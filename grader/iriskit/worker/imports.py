@@ -7,9 +7,10 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Protocol
 
-from iriskit.submission.hooks import ANY_FILE
+from iriskit.submission.hooks import ABSENT, ANY_FILE, IGNORED
+from iriskit.worker import event_loop
 from iriskit.worker.guard import sealed
-from iriskit.worker.stand_ins import DISPLAY_LIBRARIES, StandIn, missing, pylab
+from iriskit.worker.stand_ins import DISPLAY_LIBRARIES, Placeholder, missing, pylab
 
 
 class Files(Protocol):
@@ -17,6 +18,7 @@ class Files(Protocol):
 
     borrowed: dict[str, Any]
     exercises: dict[str, str]
+    failed_imports: dict[str, ImportError]
 
     def names_of(self, file: str) -> dict[str, Any]: ...
 
@@ -71,10 +73,13 @@ class Imports:
         self,
         files: Files,
         importable: dict[str, list[tuple[str, str]]],
+        missing_library_is: str,
         report_missing: Callable[[str], None],
     ) -> None:
         self.files, self._importable, self._report_missing = files, importable, report_missing
+        self._missing_library_is = missing_library_is
         self._missing: set[str] = set()
+        self._event_loop: Any = None
         # `importlib.import_module` looks here. A library that is in use must stay what it is.
         for name in importable:
             is_free = isinstance(sys.modules.get(name), ModuleView | None)
@@ -98,6 +103,8 @@ class Imports:
         file = self.file_named(name, importer)
         if file:
             self.files.names_of(file)
+            if self._missing_library_is == ABSENT and file in self.files.failed_imports:
+                raise self.files.failed_imports[file]
         return ModuleView(name, self, file, importer)
 
     def _own_name(self, name: str, is_relative: bool) -> str | None:
@@ -129,6 +136,8 @@ class Imports:
         library = name.partition(".")[0]
         # Code that calls `__import__` itself, with no globals, wants to know what is installed.
         if self._is_installed(library) or globals is None:
+            if library == "asyncio":
+                self.event_loop()
             return builtins.__import__(name, None, None, fromlist, 0)
         # The student's own package may have been handed in without its folder.
         last = name.rpartition(".")[2]
@@ -136,7 +145,15 @@ class Imports:
         if sources == {self.file_named(last, importer)} and importer not in sources:
             return self.own_module(last, importer)
         names = self.files.unset_names(importer) if "*" in (fromlist or ()) else []
-        return pylab(names) if name in ("pylab", "matplotlib.pylab") else StandIn(library, names)
+        if name in ("pylab", "matplotlib.pylab"):
+            return pylab(names)
+        if self._missing_library_is == ABSENT:
+            self.require(name)
+        return Placeholder(library, names, is_ignored=self._missing_library_is == IGNORED)
+
+    def event_loop(self) -> Any:
+        self._event_loop = self._event_loop or event_loop.install()
+        return self._event_loop
 
     def require(self, name: str) -> None:
         """Raise as Python would for a missing library, unless that only shows things."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from iriskit.submission.hooks import REQUIRE, RUN_FILE
 from iriskit.worker.imports import Imports
-from iriskit.worker.stand_ins import StandIn, jupyter_builtins
+from iriskit.worker.stand_ins import Placeholder, jupyter_builtins
 from iriskit.worker.wire import Channel
 
 
@@ -33,7 +33,11 @@ class Loader:
         self.files: dict[str, list[tuple[int, bytes, bool, tuple[str, ...]]]] = program["files"]
         # The file whose definition is marked, for each exercise.
         self.exercises: dict[str, str] = program["exercises"]
-        self._imports = Imports(self, program["importable"], self._report_missing)
+        # For a file that plain Python could not import here, the error that it would give.
+        self.failed_imports: dict[str, ImportError] = {}
+        self._imports = Imports(
+            self, program["importable"], program["missing_library_is"], self._report_missing
+        )
         # A borrowed exercise that the student has not written can be used with no import.
         attempted = self.exercises.keys() - program["stubs"]
         unwritten = {name: borrowed[name] for name in borrowed.keys() - attempted}
@@ -90,8 +94,8 @@ class Loader:
                 # Trying an answer out as `accuracy = accuracy(a, b)` must not cost it.
                 is_overwritten = name in self.exercises and not callable(names.get(name))
                 # Nor must importing a missing library's function of the same name.
-                is_stand_in = isinstance(names.get(name), StandIn)
-                if is_overwritten or (is_stand_in and not isinstance(function, StandIn)):
+                is_placeholder = isinstance(names.get(name), Placeholder)
+                if is_overwritten or (is_placeholder and not isinstance(function, Placeholder)):
                     names[name] = function
             for name in self.borrowed.keys() & names.keys():
                 names[name] = self.borrowed[name]
@@ -104,10 +108,14 @@ class Loader:
         if can_hang:
             self._channel.send(kind="enter", file=file, number=number)
         try:
-            exec(marshal.loads(code), names)
+            # A statement with a top-level `await` gives a coroutine. Any other gives None.
+            if coroutine := eval(marshal.loads(code), names):
+                self._imports.event_loop().run_until_complete(coroutine)
         except MemoryError:
             raise
         except BaseException as error:
+            if isinstance(error, ImportError):
+                self.failed_imports.setdefault(file, error)
             self._channel.send(kind="skip", file=file, number=number, error=self._describe(error))
         if can_hang:
             self._channel.send(kind="leave")

@@ -6,7 +6,7 @@ the library fails, with the error that names it.
 
 import opcode
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,26 +24,29 @@ def missing(library: str) -> ModuleNotFoundError:
     return ModuleNotFoundError(f"No module named {library!r}", name=library)
 
 
-class StandIn:
+class Placeholder:
     """A missing library, or anything that came from it. Nearly every use gives it back."""
 
-    def __init__(self, library: str, names: list[str] | None = None) -> None:
+    def __init__(self, library: str, names: Sequence[str] = (), is_ignored: bool = False) -> None:
         """`names` are those that `from library import *` sets."""
-        vars(self).update(_library=library, __all__=names or [])
+        only_shows = is_ignored or library in DISPLAY_LIBRARIES
+        vars(self).update(
+            _library=library, _only_shows=only_shows, _is_ignored=is_ignored, __all__=list(names)
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         return self
 
-    def _itself(self, *args: Any, **kwargs: Any) -> "StandIn":
+    def _itself(self, *args: Any, **kwargs: Any) -> "Placeholder":
         return self
 
     def _nothing(self, *args: Any) -> None:
         return None
 
     def _unless_needed(self, value: Any) -> Any:
-        if self._library not in DISPLAY_LIBRARIES:
+        if not self._only_shows:
             raise missing(self._library)
         return value
 
@@ -60,7 +63,7 @@ class StandIn:
     def __hash__(self) -> int:
         return int(self._unless_needed(0))
 
-    def __iter__(self) -> Iterator["StandIn"]:
+    def __iter__(self) -> Iterator["Placeholder"]:
         # `fig, (left, right) = plt.subplots(1, 2)` needs just as many items as it has names.
         caller = sys._getframe(1)
         instruction, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
@@ -75,8 +78,14 @@ class StandIn:
     def __index__(self) -> int:
         return int(self._unless_needed(1))
 
+    def __await__(self) -> Any:
+        yield from ()
+        return self
+
     def __array__(self, *args: Any, **kwargs: Any) -> Any:
-        raise missing(self._library)
+        if not self._is_ignored:
+            raise missing(self._library)
+        return np.empty(0)
 
     def __array_ufunc__(self, *args: Any, **kwargs: Any) -> Any:
         if "out" in kwargs:
@@ -98,20 +107,20 @@ class StandIn:
 
 
 for _operator in OPERATORS.split():
-    setattr(StandIn, f"__{_operator}__", StandIn._itself)
-    setattr(StandIn, f"__r{_operator}__", StandIn._itself)
+    setattr(Placeholder, f"__{_operator}__", Placeholder._itself)
+    setattr(Placeholder, f"__r{_operator}__", Placeholder._itself)
 
 
-def pylab(other_names: list[str]) -> StandIn:
+def pylab(other_names: list[str]) -> Placeholder:
     """Besides its plots, pylab hands out most of NumPy, and that part must really work."""
     names: dict[str, Any] = {"np": np, "ma": np.ma}
     for module in (np, np.random, np.linalg):
         names |= {name: getattr(module, name) for name in module.__all__ if name in vars(module)}
     for name in ("abs", "bool", "max", "min", "pow", "round"):
         names.pop(name, None)  # pylab leaves these built-ins as they are.
-    plots = StandIn("pylab")
+    plots = Placeholder("pylab")
     names = dict.fromkeys(other_names, plots) | names
-    library = StandIn("pylab", [name for name in names if not name.startswith("_")])
+    library = Placeholder("pylab", [name for name in names if not name.startswith("_")])
     vars(library).update(names)
     return library
 
@@ -122,4 +131,4 @@ def jupyter_builtins() -> dict[str, Any]:
     def display(*values: Any, **options: Any) -> None:
         print(*values)
 
-    return {"display": display, "get_ipython": StandIn("IPython"), "In": [""], "Out": {}}
+    return {"display": display, "get_ipython": Placeholder("IPython"), "In": [""], "Out": {}}

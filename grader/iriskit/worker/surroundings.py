@@ -35,6 +35,14 @@ class _CappedOutput(io.RawIOBase):
         return len(data)
 
 
+def _has_error_filter() -> bool:
+    """Code that turns NumPy's warnings into errors may count on catching them."""
+    filters: Any = warnings.filters
+    return any(
+        action == "error" and issubclass(RuntimeWarning, kind) for action, _, kind, *_ in filters
+    )
+
+
 class Surroundings:
     """The current folder, the standard streams and the warnings of a worker."""
 
@@ -70,7 +78,7 @@ class Surroundings:
         os.chdir(self._home)
 
     def begin_call(self) -> None:
-        """Undo whatever the last call did to the streams and the warnings."""
+        """Undo whatever the last call did to the streams, and show warnings that it has hidden."""
         self._sink.kept.clear()
         if not (sys.stdout is sys.stderr is self._stream):
             self._stream = sys.stdout = sys.stderr = io.TextIOWrapper(
@@ -79,7 +87,8 @@ class Surroundings:
             sys.stdin = io.StringIO()
         if self.warned or warnings.filters[:1] != self._filter:
             self.warned = {}
-            warnings.simplefilter("default", RuntimeWarning)
+            if not _has_error_filter():
+                warnings.simplefilter("default", RuntimeWarning)
             self._filter = warnings.filters[:1]
 
     def printed(self) -> str:
