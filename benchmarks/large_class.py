@@ -9,6 +9,7 @@ worked out from those 40. Everything else that `grade` does is really done, for 
 """
 
 import argparse
+import re
 import statistics
 import subprocess
 import sys
@@ -26,7 +27,9 @@ from iriskit.grading import pool
 
 SAMPLE_CLASS = Path(__file__).parents[1] / "sample-class"
 REALLY_MARKED = 40
+REPEATS = 21
 MB = 1 << 20
+SAVED = re.compile(rb"Saved (\S+) s")
 
 
 def write_class(folder, numbers):
@@ -60,7 +63,7 @@ def grade_with_borrowed_results(arguments):
         for (key, _), marks in zip(jobs, cycle(marked)):
             borrowed += 1
             yield key, marks
-        print(borrowed * seconds_each, file=sys.stderr)
+        print(f"Saved {borrowed * seconds_each} s.", file=sys.stderr)
 
     pool.mark_all, sys.argv[1:] = mark_all, arguments
     main()
@@ -87,13 +90,13 @@ def run(*arguments, borrows=False, watches_memory=False):
     errors = process.communicate()[1]
     if process.returncode:
         sys.exit(errors.decode())
-    seconds = time.perf_counter() - start + (float(errors) if borrows else 0)
+    seconds = time.perf_counter() - start + (float(SAVED.search(errors)[1]) if borrows else 0)
     return seconds, sum(psutil.Process().cpu_times()[2:4]) - cpu, peak
 
 
 def median_milliseconds(action):
     times = []
-    for number in range(41):
+    for number in range(REPEATS):
         start = time.perf_counter()
         action(number)
         times.append(1000 * (time.perf_counter() - start))
@@ -131,7 +134,9 @@ def measure(root, size, options):
         ("the same download again", [download]),
     ]:
         seconds, cpu, _ = run(*arguments, *common)
-        print(f"  {label}: {seconds:.2f} s ({cpu:.2f} s of CPU), {seconds / first:.1%} of that")
+        print(
+            f"  {label}: {seconds:.2f} s ({cpu:.2f} s of CPU), {seconds / first:.2%} of the first"
+        )
     print("  one student's mark {:.1f} ms, one decision {:.1f} ms".format(*time_the_record(out)))
 
 

@@ -1,13 +1,16 @@
 """Decisions in the record of a class: their history, undo, and whom they reach."""
 
+import shutil
+
 import pytest
 from term import marks_in, quick_marking, rows_of, run_grade  # noqa: F401
 
+from iriskit.classroom import report
 from iriskit.classroom.decisions import EVERYONE, WHOLE, Kind, LineComment, RubricItem, Slot
 from iriskit.classroom.migrate import open_record
 from iriskit.classroom.outputs import export
 from iriskit.classroom.record import BadValue, Conflict, Edit
-from kit import ZSCORE, ZSCORE_DDOF, ZSCORE_PARTLY, results, write, zscore_doing
+from kit import ZSCORE, ZSCORE_DDOF, ZSCORE_PARTLY, results, tree, write, zscore_doing
 
 pytestmark = pytest.mark.usefixtures("quick_marking")
 
@@ -80,7 +83,8 @@ def test_credit_for_a_mistake_reaches_everyone_with_it_and_later_hand_ins(record
 def test_a_total_is_incomplete_until_each_item_is_marked(record, out, tmp_path):
     canvas = "Student,ID,SIS Login ID,Iris (2)\nPoints Possible,,,13\nA,1,s1,\nB,2,s2,\n"
     run_grade(out, by_hand={"style": 5}, gradebook=write(tmp_path, {"e.csv": canvas}) / "e.csv")
-    (added,) = record.add_rubric_item("style", "2", "Clear names")
+    slot = Slot(EVERYONE, "style", Kind.RUBRIC_ITEM, "added-1")
+    (added,) = record.decide([Edit(slot, RubricItem("2", "Clear names"))])
     record.decide(
         [Edit(Slot(s, "style", Kind.TICK, added.slot.detail), True) for s in ("s1", "s3")]
     )
@@ -132,8 +136,6 @@ def test_students_are_in_natural_order(record):
 
 
 def test_an_export_writes_only_the_pages_that_changed(record, out, monkeypatch):
-    from iriskit.classroom import report
-
     written = []
     monkeypatch.setattr(
         report, "feedback_page", lambda _, mark, __: written.append(mark.student.id) or ""
@@ -142,3 +144,23 @@ def test_an_export_writes_only_the_pages_that_changed(record, out, monkeypatch):
     (out / "code" / "s10.html").unlink()
     export(record)
     assert written == ["s2", "s10"] and marks_in(out)["s2"] == 4
+
+
+def test_a_page_drafted_during_marking_is_used_only_if_the_mark_stays(tmp_path, monkeypatch):
+    rendered, render = [], report.feedback_page
+
+    def counting(settings, mark, work):
+        rendered.append((mark.student.id, mark.score))
+        return render(settings, mark, work)
+
+    monkeypatch.setattr(report, "feedback_page", counting)
+    files = {"class/s1/a.py": ZSCORE, "class/s2/a.py": ZSCORE_DDOF, "a.csv": "id,score\ns2,3\n"}
+    out = write(tmp_path, files) / "marks"
+    run_grade(out, tmp_path / "class", only=["zscore"], adjust=tmp_path / "a.csv")
+    assert rendered == [("s1", 8), ("s2", 0), ("s2", 3)]
+    assert not (out / ".iriskit" / "drafts").exists()
+    drafted = tree(out)
+    shutil.rmtree(out / "feedback")
+    run_grade(out)
+    assert len(rendered) == 5
+    assert tree(out) | {"record.sqlite": b""} == drafted | {"record.sqlite": b""}

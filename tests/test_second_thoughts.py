@@ -3,14 +3,15 @@
 import zipfile
 
 import click
+import msgspec
 import pytest
 from term import marks_in, quick_marking, rows_of, run_grade, save_rows, saved, small_class  # noqa: F401
 
 from iriskit.classroom.total import total
 from iriskit.cli import app
-from iriskit.course.assignment import Assignment
+from iriskit.course.assignment import Assignment, choose_assignment
 from iriskit.errors import UserError
-from kit import ZSCORE, ZSCORE_DDOF, ZSCORE_PARTLY, reference, results, write, zipped
+from kit import COURSE, ZSCORE, ZSCORE_DDOF, ZSCORE_PARTLY, reference, results, write, zipped
 
 pytestmark = pytest.mark.usefixtures("quick_marking")
 
@@ -19,6 +20,8 @@ ON_TIME, LATE = "1 March 2027, 9:00 AM", "3 March 2027, 9:00 AM"
 HEADER = (
     "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (submission),Feedback comments\n"
 )
+ENGLISH = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Modified"
+GERMAN = "ID,Name,Stand,Bewertung,Bestwertung,Abgabe,Geändert"
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Iris (2)
     Points Possible,,,,,8.00
@@ -166,12 +169,47 @@ def test_another_weeks_download_gives_no_zero(out, adjust, tmp_path, handout):
 
 def test_a_forgotten_handout_is_asked_for(out, tmp_path, handout):
     folder = small_class(tmp_path / "class")
-    assert "--handout" in run_grade(out, folder)
+    with pytest.raises(UserError, match=r"no hand-in defines 11.*--handout"):
+        run_grade(out, folder)
+    assert not (out / "gradebook.csv").exists()
     run_grade(out, folder, handout=handout)
     assert marks_in(out)["007"] == 8
-    pair = {f"{s}/{name}": ZSCORE for s in "ab" for name in ("scaling.py", "assignment.toml")}
-    with pytest.raises(UserError, match=r"assignment\.toml.*--handout"):
-        run_grade(tmp_path / "other", write(tmp_path / "pair", pair))
+
+
+def test_only_a_handout_with_other_terms_must_be_named(out, tmp_path):
+    def hand_in(**terms):
+        text = msgspec.structs.replace(choose_assignment(COURSE), **terms).to_toml()
+        files = COURSE.solution_files() | {"assignment.toml": text}
+        return write(tmp_path / "class", {"s1.zip": zipped(files)})
+
+    with pytest.raises(UserError, match=r"other terms.*--handout"):
+        run_grade(out, hand_in(due=DUE))
+    assert "--handout" not in run_grade(out, hand_in(title="Week 1"))
+
+
+def test_a_guess_is_doubted_until_the_class_refutes_it(out, tmp_path):
+    assert "--handout" in run_grade(out, write(tmp_path / "first", {"s1/scaling.py": ZSCORE}))
+    assert "--handout" in run_grade(out)
+    with pytest.raises(UserError, match="--handout"):
+        run_grade(out, small_class(tmp_path / "class"))
+
+
+@pytest.mark.parametrize(
+    ("header", "status", "mark"),
+    [
+        (ENGLISH, "Submitted for grading - 1 day 9 hours late", 6.4),
+        (ENGLISH, "Submitted - Extension granted until: Friday, 5 March 2027, 11:59 PM", 8),
+        (ENGLISH, "Submitted - Extension granted until: 2 March 2027, 11:00 PM -  - ", 7.2),
+        (ENGLISH, "Submitted\nExtension granted until: 26 February 2027, 11:59 PM\n", 6.4),
+        (GERMAN, "Abgegeben - Verlängert bis: Freitag, 5. März 2027, 23:59", 8),
+    ],
+)
+def test_an_extension_that_moodle_granted_counts(out, moodle, tmp_path, header, status, mark):
+    worksheet = saved(tmp_path, f'{header}\nParticipant 1,A,"{status}",,8,"{LATE}",-\n')
+    run_grade(out, moodle("a.zip", A_1=ZSCORE), only=["zscore"], due=DUE, gradebook=worksheet)
+    assert marks_in(out) == {"1": mark}
+    run_grade(out, adjust=saved(tmp_path, "id,due\n1,1 day\n", "own.csv"))
+    assert marks_in(out) == {"1": 7.2}
 
 
 def test_a_handout_replaces_exercises_that_were_a_guess(out, tmp_path, handout):

@@ -4,7 +4,15 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from iriskit.classroom.decisions import EVERYONE, Decision, Kind, RubricItem, Slot, item_points
+from iriskit.classroom.decisions import (
+    EVERYONE,
+    Decision,
+    Kind,
+    RubricItem,
+    Slot,
+    hand_marked_points,
+    item_points,
+)
 from iriskit.classroom.directory import Directory
 from iriskit.classroom.downloads import OLD_FOLDER
 from iriskit.classroom.people import Seat
@@ -94,7 +102,7 @@ def change_settings(record: Record, settings: Settings) -> None:
     before = {} if record.is_empty else item_points(record.settings.assignment)
     record.save_settings(settings)
     edits = []
-    for name, points in (settings.assignment.questions | settings.assignment.by_hand).items():
+    for name, points in hand_marked_points(settings.assignment).items():
         rubric, factor = record.rubric(name), points / before.get(name, points)
         if name not in before and (question := settings.questions.get(name)):
             rubric = {str(n): RubricItem(*item) for n, item in enumerate(question.rubric, 1)}

@@ -104,9 +104,14 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True):
         return f"{what}: {number(value) if isinstance(value, float) else value}"
 
 
+def hand_marked_points(assignment: Assignment) -> dict[str, float]:
+    """The questions, and the other items that are marked by hand."""
+    return assignment.questions | assignment.by_hand
+
+
 def item_points(assignment: Assignment) -> dict[str, float]:
-    """Every part of the mark: the exercises, the questions and the other hand-marked items."""
-    return assignment.exercises | assignment.questions | assignment.by_hand
+    """Every part of the mark."""
+    return assignment.exercises | hand_marked_points(assignment)
 
 
 def _number(value: object, what: str, least: float, most: float) -> float:

@@ -59,10 +59,14 @@ def _show_changes(record: Record, is_later_run: bool) -> None:
     record.note_as_listed(max(changes))
 
 
-def _show_files(record: Record, exported: Exported) -> None:
-    out, settings = record.folder, record.settings
+def show_backups(exported: Exported) -> None:
     for backup in exported.backups:
         say(f"A file that was edited by hand is kept as {backup}", "yellow")
+
+
+def _show_files(record: Record, exported: Exported) -> None:
+    out, settings = record.folder, record.settings
+    show_backups(exported)
     flagged = sum(bool(row.attention) for row in exported.summaries)
     say(f"Marks:   {out / folder.GRADEBOOK}")
     say(f"Report:  {out / folder.REPORT} ({flagged:,} to look at)")

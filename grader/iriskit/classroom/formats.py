@@ -1,7 +1,5 @@
 """The exports that programs read: results.json, gradebook.csv and changes.csv."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Sequence
 
@@ -85,9 +83,7 @@ def number_cell(value: float | None) -> str:
 
 
 def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
-    stream = io.StringIO()
-    csv.writer(stream).writerows(rows)
-    content = stream.getvalue()
+    content = table.csv_text(rows)
     # Without a byte-order mark, Excel misreads accents.
     return content.encode("utf-8" if content.isascii() else "utf-8-sig")
 

@@ -30,13 +30,13 @@ from iriskit.classroom.outside.nbgrader_course import NbgraderCourse
 from iriskit.classroom.people import Envelope, Seat
 from iriskit.classroom.record import Record, Work
 from iriskit.classroom.settings import GivenExport, Options, Settings, course_root, next_settings
-from iriskit.course.assignment import ASSIGNMENT_FILE
 from iriskit.course.fingerprint import fingerprint
 from iriskit.course.manifest import load_course
 from iriskit.course.model import Course
 from iriskit.errors import GraderError, UserError
 from iriskit.grading.pool import Setup
 from iriskit.reports.terminal import counted, progress, say
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import GRADER_ERROR
 from iriskit.submission.gather import Refused
 from iriskit.submission.read import without_bulk
@@ -108,6 +108,7 @@ def _read_sheet(
     return found
 
 
+@saying_if_slow("Opening the download and the course")
 def _read_request(options: Options, record: Record | None, stack: ExitStack) -> Request:
     """`record` is None where nothing is remembered. `stack` keeps a zip or a gradebook open."""
     remembered = record.settings if record else None
@@ -158,7 +159,7 @@ def _gather(hand_in: HandIn) -> tuple[Envelope, Work]:
             envelope,
             notes=envelope.notes + gathered.notes,
             warnings=envelope.warnings + gathered.notes,
-            has_assignment_file=any(Path(name).name == ASSIGNMENT_FILE for name in gathered.others),
+            terms=mismatch.terms_in(gathered.settings),
         )
     files = {name: without_bulk(name, content) for name, content in gathered.files.items()}
     return envelope, Work(files, gathered.prose, gathered.why_empty)
@@ -207,9 +208,9 @@ def _change_downloads(
 
 
 def _note_missing_times(seats: list[Seat]) -> None:
-    counted = [(seat, seat.counted.envelope.submitted) for seat in seats if seat.counted]
-    if any(time for _, time in counted):
-        for seat, time in counted:
+    times = [(seat, seat.counted.envelope.submitted) for seat in seats if seat.counted]
+    if any(time for _, time in times):
+        for seat, time in times:
             seat.lacks_time = not time
 
 
@@ -223,9 +224,11 @@ def _run(record: Record, request: Request, options: Options, drafts: Drafts) -> 
     seats, roster_remarks = downloads.seats(request.export)
     marking = ClassMarking(record, request.course, settings, options, request.setup, drafts)
     marking.choose_attempts(seats)
-    marking.find_copies(seats)
+    with saying_if_slow("Looking for copies"):
+        marking.find_copies(seats)
     _note_missing_times(seats)
-    is_default = record.is_empty and not (settings.handout or options.track or options.only)
+    is_chosen = settings.handout or options.track or options.only
+    is_default = settings.is_guess or (record.is_empty and not is_chosen)
     if is_default and (doubt := mismatch.doubt_default_exercises(record, settings, seats)):
         settings.is_guess = True
         remarks.append(doubt)
@@ -242,7 +245,7 @@ def _run(record: Record, request: Request, options: Options, drafts: Drafts) -> 
             mismatch.refuse_later_week(record, request.course, settings, options.path, new, seats)
 
     # Up to here no mark has changed. This one step changes all that the run changes, or nothing.
-    with record.transaction():
+    with saying_if_slow("Saving the marks"), record.transaction():
         is_new = record.is_empty
         carry.change_settings(record, settings)
         if not is_new:

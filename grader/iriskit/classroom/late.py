@@ -23,6 +23,13 @@ class LateRule:
             f"Each day begun after that costs {self.percent_a_day:g}% of the mark."
         )
 
+    def as_extension(self, granted: datetime | None) -> str:
+        """A new deadline from an LMS, as an instructor would write it. Empty if it is no later."""
+        if not granted:
+            return ""
+        granted = granted.replace(tzinfo=granted.tzinfo or self.due.tzinfo)
+        return times.show(granted) if granted > self.due else ""
+
     def due_with(self, extension: str) -> datetime:
         if not extension:
             return self.due

@@ -45,17 +45,23 @@ class Item(msgspec.Struct, kw_only=True):
     comment: str = ""
 
 
-class Summary(msgspec.Struct, kw_only=True):
-    """The part of a mark that is small enough to load for a whole class."""
+class Standing(msgspec.Struct, kw_only=True):
+    """The part of a mark that is small enough to load for a whole term."""
 
     student: Student
+    status: str
+    # None if there is no mark yet. Then nothing is uploaded.
+    score: float | None
+    comment: str
+
+
+class Summary(Standing, kw_only=True):
+    """The part of a mark that is small enough to load for a whole class."""
+
     # Of the hand-in that counts.
     envelope: Envelope | None
     hand_in: int | None
     work: str
-    status: str
-    # None if there is no mark yet. Then nothing is uploaded.
-    score: float | None
     max_score: float
     # The sum of the items that are marked, before any penalty.
     earned: float
@@ -66,7 +72,6 @@ class Summary(msgspec.Struct, kw_only=True):
     days_late: int
     is_set_by_hand: bool
     has_decisions: bool
-    comment: str
     items: dict[str, Item]
     reasons: list[Reason]
 
@@ -236,6 +241,7 @@ def _apply_late_rule(mark: Mark, assignment: Assignment, decided: _Decided) -> N
     if time := decided.value(WHOLE, Kind.HAND_IN_TIME, str):
         mark.submitted = times.parse(time)
     if rule:
+        mark.extension = mark.extension or rule.as_extension(mark.student.extension)
         mark.account.append(f"The deadline was {times.show(rule.due)}.")
         if mark.extension:
             extended = times.show(rule.due_with(mark.extension))
@@ -294,9 +300,8 @@ def compute_mark(
     envelope = counted.envelope if counted else None
     decided = _Decided(decisions, counted.work if counted else "")
     results = {result.name: result for result in marks.exercises} if marks else {}
-    kinds = dict.fromkeys(assignment.questions, QUESTION) | dict.fromkeys(
-        assignment.by_hand, BY_HAND
-    )
+    kinds = dict.fromkeys(assignment.questions, QUESTION)
+    kinds |= dict.fromkeys(assignment.by_hand, BY_HAND)
     items = {
         name: _item(name, kinds.get(name, EXERCISE), most, results.get(name), decided)
         for name, most in item_points(assignment).items()

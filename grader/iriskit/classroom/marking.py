@@ -1,21 +1,22 @@
 """Marks the hand-ins that have no current result, and chooses the attempt that counts."""
 
 import hashlib
+import importlib
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 
-from iriskit.classroom import cluster, copies, database
+from iriskit.classroom import cluster, copies, database, report
 from iriskit.classroom.decisions import EVERYONE
 from iriskit.classroom.downloads import OLD_FOLDER
 from iriskit.classroom.drafts import Drafts
 from iriskit.classroom.mark import compute_mark
 from iriskit.classroom.people import Attempt, Seat
-from iriskit.classroom.record import Record, Result, Work
+from iriskit.classroom.record import Outline, Record, Result, Work
 from iriskit.classroom.settings import Options, Settings
 from iriskit.classroom.signatures import signatures_of
 from iriskit.course.model import Course
@@ -33,14 +34,6 @@ def marking_key(settings: Settings, fingerprint: str, is_confined: bool) -> str:
     assignment = settings.assignment
     parts = (fingerprint, sorted(assignment.exercises.items()), assignment.unmarked, settings.seed)
     return hashlib.sha256(ascii((*parts, is_confined)).encode()).hexdigest()
-
-
-@dataclass(frozen=True)
-class Outline:
-    """What stays in memory of a result."""
-
-    has_exercises: bool
-    signatures: dict[str, str]
 
 
 def _has_exercises(marks: Marks) -> bool:
@@ -64,6 +57,13 @@ def _with_points(marks: Marks, points: dict[str, float]) -> Marks:
         score = round(result.score * factor, 2)
         exercises.append(replace(result, score=score, max_score=most, checks=checks))
     return replace(marks, exercises=exercises, max_score=round(sum(points.values()), 2))
+
+
+def _load_for_the_export() -> None:
+    """Called while the last jobs run. After them, all but one core would wait for this."""
+    importlib.import_module("numpy")
+    for template in ("report.html", "class.html"):
+        report.environment().get_template(template)
 
 
 class ClassMarking:
@@ -122,12 +122,13 @@ class ClassMarking:
     def _signatures(self, files: dict[str, bytes]) -> dict[str, str]:
         return signatures_of(files, self._course, list(self._points))
 
-    def _note(self, work: str, result: Result) -> None:
-        self._outlines[work] = Outline(_has_exercises(result.marks), result.signatures)
-
-    def _store(self, work: str, result: Result) -> None:
-        self._note(work, result)
-        self._unsaved[work] = result
+    def _store(self, work: str, marks: Marks, signatures: dict[str, str]) -> None:
+        outline = self._outlines[work] = Outline(
+            is_grader_error=marks.status == GRADER_ERROR,
+            has_exercises=_has_exercises(marks),
+            signatures=signatures,
+        )
+        self._unsaved[work] = Result(marks, **msgspec.structs.asdict(outline))
         if time.monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
             self._save()
 
@@ -156,9 +157,9 @@ class ClassMarking:
             assert seat.counted
             digest = seat.counted.work
             if digest not in self._outlines:
-                result = self._record.result(digest, self._settings.marking_key)
-                if result and result.marks.status != GRADER_ERROR:
-                    self._note(digest, result)
+                outline = self._record.outline(digest, self._settings.marking_key)
+                if outline and not outline.is_grader_error:
+                    self._outlines[digest] = outline
                 else:
                     waiting[digest].append(seat)
         if waiting:
@@ -183,11 +184,12 @@ class ClassMarking:
             for digest, seats in waiting.items():
                 work = self._record.work(digest)
                 if marks := self._without_running(seats[0], work):
-                    self._store(digest, Result(marks))
+                    self._store(digest, marks, {})
                     advance()
                 else:
                     job = Job(work.files, self._points, settings.seed, settings.assignment.unmarked)
                     yield (digest, work), job
+            _load_for_the_export()
 
         setup = require_proof(self._setup, options.out / database.PRIVATE_FOLDER / "proofs")
         results = (
@@ -197,6 +199,6 @@ class ClassMarking:
         )
         with progress("Marking", len(waiting)) as advance, closing(results):
             for (digest, work), marks in results:
-                self._store(digest, Result(marks, self._signatures(work.files)))
+                self._store(digest, marks, self._signatures(work.files))
                 self._draft(waiting[digest], work, marks)
                 advance()

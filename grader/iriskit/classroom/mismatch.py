@@ -1,14 +1,18 @@
 """Notices that a download and the assignment's exercises do not belong together."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+import msgspec
 
 from iriskit.classroom.people import Attempt, Seat
 from iriskit.classroom.record import Record
 from iriskit.classroom.settings import Settings
 from iriskit.classroom.signatures import signatures_of
-from iriskit.course.assignment import ASSIGNMENT_FILE
+from iriskit.course.assignment import ASSIGNMENT_FILE, Assignment
 from iriskit.course.model import Course
 from iriskit.errors import UserError
 from iriskit.result import GRADED, MISSING
@@ -97,14 +101,34 @@ def refuse_later_week(
             )
 
 
+def _digest_of_terms(assignment: Assignment) -> str:
+    """Of all that can change a mark."""
+    terms = msgspec.json.encode(msgspec.structs.replace(assignment, title=""), order="sorted")
+    return hashlib.sha256(terms).hexdigest()[:16]
+
+
+@lru_cache(maxsize=16)
+def _terms_of_file(content: bytes) -> str:
+    try:
+        return _digest_of_terms(msgspec.toml.decode(content, type=Assignment))
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return ""
+
+
+def terms_in(files: Mapping[str, bytes]) -> str:
+    """What `Envelope.terms` holds. A student may have edited the file, so it is only a sign."""
+    paths = (path for path in files if PurePosixPath(path).name == ASSIGNMENT_FILE)
+    return next((_terms_of_file(files[path]) for path in paths), "")
+
+
 def doubt_default_exercises(record: Record, settings: Settings, seats: list[Seat]) -> str:
-    """For a first run in which no one chose the exercises. Gives a remark or "", or refuses.
+    """For a class whose exercises no one chose. Gives a remark or "", or refuses.
 
     A stub counts as defined, so work that was only left undone raises no doubt.
     """
-    names = settings.assignment.exercises
+    names, expected = settings.assignment.exercises, ("", _digest_of_terms(settings.assignment))
     hand_ins = {seat.counted.number: seat.counted for seat in seats if seat.counted}.values()
-    from_handout = sum(each.envelope.has_assignment_file for each in hand_ins) > len(hand_ins) / 2
+    has_other_terms = sum(a.envelope.terms not in expected for a in hand_ins) > len(hand_ins) / 2
     undefined, readable = set(names), 0
     for attempt in hand_ins:
         result = record.result(attempt.work, settings.marking_key)
@@ -113,19 +137,19 @@ def doubt_default_exercises(record: Record, settings: Settings, seats: list[Seat
             undefined &= {each.name for each in result.marks.exercises if each.status == MISSING}
         if not undefined:
             break
-    if not readable or not (undefined or from_handout):
-        return ""
-    signs = [f"the hand-ins have a handout's {ASSIGNMENT_FILE}"] if from_handout else []
-    if undefined:
+    signs = [f"the hand-ins have an {ASSIGNMENT_FILE} with other terms"] if has_other_terms else []
+    if undefined and readable:
         first = next(name for name in names if name in undefined)
         signs.append(f"no hand-in defines {len(undefined)} of them, such as {first}")
+    if not signs:
+        return ""
     doubt = (
         f"No exercises were chosen, so the {len(names)} of the core track apply. "
         f"But {', and '.join(signs)}."
     )
-    if undefined and from_handout and readable > 1:
+    if has_other_terms or readable >= SMALLEST_CLASS:
         raise UserError(
             f"{doubt} No marks were written. Name the folder that you handed out with --handout, "
             "or choose with --only or --track. If all of them are meant, give --track core."
         )
-    return f"{doubt} Before you upload these marks, run again with --handout if you gave one out."
+    return f"{doubt} Before you upload these marks, run again with --handout or --track core."

@@ -15,15 +15,15 @@ from iriskit.classroom.downloads import OLD_FOLDER, Downloads
 from iriskit.classroom.drafts import Draft
 from iriskit.classroom.mark import Summary
 from iriskit.classroom.outside import upload
-from iriskit.classroom.outside.export import Export
 from iriskit.classroom.outside.export import read as read_export
 from iriskit.classroom.outside.nbgrader_course import NbgraderCourse
 from iriskit.classroom.record import Record
-from iriskit.classroom.settings import GivenExport, Settings
+from iriskit.classroom.settings import GivenExport
 from iriskit.classroom.student_files import StudentFiles
 from iriskit.course.manifest import load_course
 from iriskit.errors import UserError
 from iriskit.reports.terminal import counted
+from iriskit.reports.waiting import saying_if_slow
 
 KEPT_DIGESTS = 5
 
@@ -39,12 +39,6 @@ class Exported:
     backups: list[Path] = field(default_factory=list)
     # Each says which file could not be brought up to date, and why.
     problems: list[str] = field(default_factory=list)
-
-
-def stored_export(given: GivenExport | None, settings: Settings) -> Export | None:
-    if not given:
-        return None
-    return read_export(given.content, given.name, settings.column, given.encoding)
 
 
 def _digests_of_ours(record: Record, name: str) -> list[str]:
@@ -75,6 +69,10 @@ class _Export:
             everyone, stamps = self._record.summaries(), self._record.stamps()
         self.done.summaries = [each for each in everyone if not each.is_absent]
         self._pages.update(self.done.summaries, stamps, drafts)
+        with saying_if_slow("Writing the gradebook and the report"):
+            self._write_class_files(everyone)
+
+    def _write_class_files(self, everyone: list[Summary]) -> None:
         downloads = self._record.fact("downloads", Downloads) or Downloads()
         absent = [each.student.id for each in everyone if each.is_absent]
         labels = {each.student.id: each.student.name for each in everyone}
@@ -167,7 +165,8 @@ class _Export:
 
     def _write_upload(self, everyone: list[Summary]) -> None:
         content = None
-        if export := stored_export(self._record.fact("export", GivenExport), self._settings):
+        if given := self._record.fact("export", GivenExport):
+            export = read_export(given.content, given.name, self._settings.column, given.encoding)
             most = self._settings.assignment.max_score
             content, remarks = upload.fill(export, everyone, most, self._pasts(everyone))
             self.done.remarks += remarks

@@ -15,8 +15,8 @@ class Envelope(msgspec.Struct, kw_only=True):
     layout: str = ""
     submitted: datetime | None = None
     is_flagged_late: bool = False
-    # It holds the assignment.toml of a handout.
-    has_assignment_file: bool = False
+    # A digest of the terms in its assignment.toml, if it has one.
+    terms: str = ""
     # The name that the feedback page needs in return.zip. Empty if the system takes none.
     return_name: str = ""
     # For the student.
@@ -39,6 +39,8 @@ class Student(msgspec.Struct, kw_only=True):
     team: str = ""
     # The roster's time of the student's last hand-in, which the class may not have.
     submitted: datetime | None = None
+    # The new deadline that the LMS gave this student. It has no zone.
+    extension: datetime | None = None
     # The line of the instructor's export that this student's mark goes into.
     roster_line: int | None = None
     # For the instructor.

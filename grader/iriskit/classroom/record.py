@@ -15,9 +15,9 @@ import msgspec
 from iriskit.classroom import database
 from iriskit.classroom.changes import Change, Step, changes_in, score_of
 from iriskit.classroom.database import Damaged, encode, pack, unpack
-from iriskit.classroom.decisions import EVERYONE, Decision, Kind, RubricItem, Slot, Value, checked
+from iriskit.classroom.decisions import EVERYONE, Decision, Kind, Slot, Value, checked
 from iriskit.classroom.history import History
-from iriskit.classroom.mark import Mark, Summary, automatic_score, compute_mark
+from iriskit.classroom.mark import Mark, Standing, Summary, automatic_score, compute_mark
 from iriskit.classroom.people import Seat
 from iriskit.classroom.settings import Settings
 from iriskit.errors import UserError
@@ -48,11 +48,20 @@ class Work(msgspec.Struct):
         return digest.hexdigest()
 
 
-class Result(msgspec.Struct):
-    """What marking made of a work. `signatures` serve the search for copies."""
+class Outline(msgspec.Struct, kw_only=True):
+    """The part of a result that every run needs for the whole class."""
+
+    # After a fault of the grader, the work is marked again.
+    is_grader_error: bool = False
+    has_exercises: bool = False
+    # For the search for copies.
+    signatures: dict[str, str] = {}
+
+
+class Result(Outline):
+    """What marking made of a work."""
 
     marks: Marks
-    signatures: dict[str, str] = {}
 
 
 class Edit(NamedTuple):
@@ -181,13 +190,20 @@ class Record(History):
             for digest, work in works.items():
                 self._rows("REPLACE INTO works VALUES (?, ?)", digest, pack(work))
 
-    def result(self, work: str, marking_key: str | None = None) -> Result | None:
-        """None if there is none, or it is damaged. With no key, the last that was stored."""
+    def _result_as(self, of_type: type[T], work: str, marking_key: str | None) -> T | None:
         query = "SELECT result FROM results WHERE work = ? AND marking_key = ifnull(?, marking_key)"
         for content in self._column(query + " ORDER BY rowid DESC", work, marking_key):
             with suppress(Damaged):
-                return unpack(content, Result)
+                return unpack(content, of_type)
         return None
+
+    def result(self, work: str, marking_key: str | None = None) -> Result | None:
+        """None if there is none, or it is damaged. With no key, the last that was stored."""
+        return self._result_as(Result, work, marking_key)
+
+    def outline(self, work: str, marking_key: str) -> Outline | None:
+        """Several times quicker to read than the whole result."""
+        return self._result_as(Outline, work, marking_key)
 
     def save_result(self, work: str, marking_key: str, result: Result) -> None:
         """Marks follow it at the next `save_seats`, which may be that of a later run."""
@@ -268,17 +284,24 @@ class Record(History):
                 return unpack(content, Summary)
         return None
 
-    def summaries(self) -> list[Summary]:
-        """The whole class, in the order of its ids."""
+    def _summaries_as(self, of_type: type[T]) -> list[T]:
         query = "SELECT id, summary FROM seats JOIN summaries USING (id) ORDER BY sort_key"
         found = []
         for student, content in self._rows(query):
             try:
-                found.append(unpack(content, Summary))
+                found.append(unpack(content, of_type))
             except Damaged:
                 if mark := self.mark(student):
-                    found.append(mark.summary())
+                    found.append(unpack(pack(mark), of_type))
         return found
+
+    def summaries(self) -> list[Summary]:
+        """The whole class, in the order of its ids."""
+        return self._summaries_as(Summary)
+
+    def standings(self) -> list[Standing]:
+        """The same, with less about each student."""
+        return self._summaries_as(Standing)
 
     def stamps(self) -> dict[str, str]:
         """By student. See `stamp_of`."""
@@ -333,12 +356,6 @@ class Record(History):
         self._rows("UPDATE changes SET is_listed = 1 WHERE number <= ?", last_change)
 
     # Decisions
-
-    def add_rubric_item(self, item: str, points: float | str, text: str) -> list[Decision]:
-        with self.transaction(is_seen=True):
-            slot = Slot(EVERYONE, item, Kind.RUBRIC_ITEM, f"added-{self.last_number + 1}")
-            # `decide` turns text into a number, or refuses it.
-            return self.decide([Edit(slot, RubricItem(points, text))])  # type: ignore[arg-type]
 
     def decide(
         self,

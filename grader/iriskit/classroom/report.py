@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-import jinja2
 from markupsafe import Markup
 
 from iriskit.classroom import times
@@ -21,6 +20,9 @@ from iriskit.classroom.settings import Settings
 from iriskit.reports import pages
 from iriskit.result import FAILED, PASSED
 from iriskit.submission import written
+
+if TYPE_CHECKING:
+    import jinja2
 
 # Each has a shape of its own on the pages, so that none depends on its colour.
 OUTCOMES = {
@@ -49,6 +51,11 @@ def _square(name: str, kind: str) -> str:
 def squares(summary: Summary) -> Markup:
     """One for each item. A template's loop would be too slow for a large class."""
     return Markup("".join([_square(name, outcome(item)) for name, item in summary.items.items()]))
+
+
+def changed_by_hand(summary: Summary) -> list[str]:
+    """The exercises in whose score a decision has a part."""
+    return [name for name, item in summary.items.items() if item.account and item.kind == EXERCISE]
 
 
 @dataclass
@@ -101,7 +108,9 @@ class Report:
     def tallies(self) -> list[ItemTally]:
         tallies: dict[str, ItemTally] = {}
         for row in self.rows:
-            for name, item in row.items.items() if not row.is_absent else ():
+            if row.is_absent:
+                continue
+            for name, item in row.items.items():
                 if name not in tallies:
                     tallies[name] = ItemTally(name, item.max_score)
                 tallies[name].total += item.score or 0
@@ -143,10 +152,12 @@ class Report:
 
 
 @cache
-def environment(*other_folders: Path) -> jinja2.Environment:
+def environment(*other_folders: Path) -> "jinja2.Environment":
     """For the templates of a class."""
     made = pages.environment(*other_folders)
-    made.filters.update(outcome=outcome, squares=squares, time=times.show)
+    made.filters.update(
+        outcome=outcome, squares=squares, changed_by_hand=changed_by_hand, time=times.show
+    )
     made.globals.update(OUTCOMES=OUTCOMES)
     return made
 

@@ -1,8 +1,6 @@
 """Sheets of adjustments: reading the instructor's own, and writing adjustments.csv."""
 
-import csv
 import hashlib
-import io
 import itertools
 import re
 import unicodedata
@@ -171,13 +169,11 @@ def write(decisions: Iterable[Decision], names: Mapping[str, str], version: int)
         by_kind[slot.kind].append(
             text if isinstance(decision.value, float) else table.as_text(text)
         )
-    stream = io.StringIO()
-    writer = csv.writer(stream)
     headings = [spellings[0] for spellings in HEADINGS.values()]
-    writer.writerow(["id", "name", "exercise", *headings, f"version {version}"])
+    rows = [["id", "name", "exercise", *headings, f"version {version}"]]
     for (student, item), by_kind in texts.items():
         who = [table.as_text(student), table.as_text(visible(names.get(student, "")))]
         for cells in itertools.zip_longest(*by_kind.values(), fillvalue=""):
-            writer.writerow([*who, item, *cells, ""])
+            rows.append([*who, item, *cells, ""])
     # With a byte-order mark, Excel reads UTF-8 and saves it again.
-    return stream.getvalue().encode("utf-8-sig")
+    return table.csv_text(rows).encode("utf-8-sig")

@@ -13,7 +13,7 @@ from iriskit import files
 from iriskit.classroom import folder as names
 from iriskit.classroom import formats, report, sources
 from iriskit.classroom.database import PRIVATE_FOLDER, Damaged, Tables, pack, unpack
-from iriskit.classroom.decisions import EVERYONE, Decision, Kind
+from iriskit.classroom.decisions import EVERYONE, Decision, Kind, hand_marked_points
 from iriskit.classroom.drafts import Draft
 from iriskit.classroom.mark import Summary, compute_mark
 from iriskit.classroom.outside import returns
@@ -151,7 +151,7 @@ class StudentFiles(Tables):
         team_mark = compute_mark(team_seat, mark.marks, decisions, assignment)
         apart = [
             name
-            for name in assignment.questions | assignment.by_hand
+            for name in hand_marked_points(assignment)
             if team_mark.items[name].score is None
             and all(
                 each.score is not None or each.items[name].score is not None for each in members

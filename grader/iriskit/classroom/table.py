@@ -55,10 +55,14 @@ class Table:
 
     def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
         """Rows as UTF-8, with the separator and the line ending of this file."""
-        stream = io.StringIO()
-        writer = csv.writer(stream, delimiter=self.separator, lineterminator=self.line_ending)
-        writer.writerows(rows)
-        return stream.getvalue().encode("utf-8-sig" if self.needs_bom else "utf-8")
+        text = csv_text(rows, self.separator, self.line_ending)
+        return text.encode("utf-8-sig" if self.needs_bom else "utf-8")
+
+
+def csv_text(rows: Iterable[Sequence[str]], separator: str = ",", line_ending: str = "\r\n") -> str:
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator, lineterminator=line_ending).writerows(rows)
+    return stream.getvalue()
 
 
 def tidy(headings: Iterable[str]) -> list[str]:

@@ -6,8 +6,6 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
-
 ZONE_NAME = re.compile(r"\s+([A-Za-z_]+/[A-Za-z_/+-]+\d*)$")
 SPAN = re.compile(r"\+?\s*(\d{1,4}(?:[.,]\d+)?)\s*(d|days?|h|hours?)", re.IGNORECASE)
 EXAMPLE = "2027-03-01 23:59 Europe/Berlin"
@@ -20,6 +18,9 @@ def _zones() -> dict[str, str]:
 
 def parse(text: str) -> datetime:
     """A time, with or without a zone. Raises ValueError with the reason."""
+    # Many runs read no time, and the import is slow.
+    from dateutil import parser
+
     text, zone = text.strip(), None
     if named := ZONE_NAME.search(text):
         known = _zones()

@@ -9,7 +9,7 @@ from iriskit import files
 from iriskit.classroom import adjust, formats, outputs, table
 from iriskit.classroom.database import RECORD_FILE
 from iriskit.classroom.folder import ADJUSTMENTS, EXPORTS, is_marks_folder
-from iriskit.classroom.mark import NO_SUBMISSION, Summary
+from iriskit.classroom.mark import NO_SUBMISSION, Standing
 from iriskit.classroom.migrate import open_record
 from iriskit.classroom.outside.export import is_test_student
 from iriskit.classroom.people import Student
@@ -29,14 +29,14 @@ class Part:
     name: str
     max_score: float
     weight: float
-    rows: list[Summary]
+    rows: list[Standing]
 
 
 @dataclass(eq=False)
 class Person:
     """One student of the term, with their row in each assignment that has them."""
 
-    rows: list[tuple[Part, Summary]] = field(default_factory=list)
+    rows: list[tuple[Part, Standing]] = field(default_factory=list)
     # Why these rows can't be joined to others, if they can't.
     doubt: str = ""
 
@@ -58,7 +58,7 @@ def _read_part(folder: Path, name: str) -> Part:
         if may_be_behind and (problems := outputs.export(record).problems):
             raise UserError(problems[0])
         most = record.settings.assignment.max_score
-        rows = [row for row in record.summaries() if not is_test_student(row.student)]
+        rows = [row for row in record.standings() if not is_test_student(row.student)]
         return Part(name, most, most, rows)
 
 
@@ -207,11 +207,8 @@ def total(folders: Sequence[Path], out: Path, weights: Mapping[str, float], drop
     rows, unfinished = [["id", "name", *headings, "total", "dropped", "note"]], []
     for person in term.people:
         percent, dropped, note = term.outcome(person)
-        student, ids, scores = (
-            person.student,
-            person.lasting_ids,
-            {p: row.score for p, row in person.rows},
-        )
+        student, ids = person.student, person.lasting_ids
+        scores = {part: row.score for part, row in person.rows}
         # A Moodle participant id belongs to one assignment, so a lasting id takes its place.
         lasting = [value for kind, value in ids.items() if kind != "name"]
         used = Counter(row.student.id for _, row in person.rows if row.student.id in lasting)

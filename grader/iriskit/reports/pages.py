@@ -4,12 +4,14 @@ import base64
 import hashlib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
 from markupsafe import Markup
 
 from iriskit.reports import feedback
+
+if TYPE_CHECKING:
+    import jinja2
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -33,8 +35,11 @@ def _script_permit(name: str) -> Markup:
 
 
 @cache
-def environment(*other_folders: Path) -> jinja2.Environment:
+def environment(*other_folders: Path) -> "jinja2.Environment":
     """Templates in the other folders can use the common ones."""
+    # The import takes time, and `grade` first starts its marking processes.
+    import jinja2
+
     made = jinja2.Environment(
         loader=jinja2.FileSystemLoader([TEMPLATES, *other_folders]),
         autoescape=True,

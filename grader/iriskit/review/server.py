@@ -4,6 +4,7 @@ import logging
 import signal
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from werkzeug.serving import make_server
 
+from iriskit.classroom.ending import show_backups
 from iriskit.errors import UserError
 from iriskit.reports.terminal import say
 from iriskit.review.app import make_app
@@ -46,8 +48,7 @@ def serving(folder: MarksFolder, port: int = 0) -> Iterator[tuple[str, str]]:
 def _export(folder: MarksFolder) -> bool:
     """Returns whether every file is up to date."""
     done = folder.export()
-    for backup in done.backups:
-        say(f"A file that was edited by hand is kept as {backup}", "yellow")
+    show_backups(done)
     for problem in done.problems:
         say(problem, "yellow")
     return not done.problems
@@ -69,7 +70,7 @@ def review(path: Path, port: int, opens_browser: bool) -> None:
             threading.Thread(target=webbrowser.open, args=arguments, daemon=True).start()
         # On Windows, Ctrl+C does not end a wait that has no limit.
         while True:
-            threading.Event().wait(0.5)
+            time.sleep(0.5)
     if not _export(folder):
         raise UserError("Your decisions are saved, but not every file shows them yet.")
     say(f"The files in {path} are up to date.")

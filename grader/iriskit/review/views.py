@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from iriskit.classroom import folder as names
 from iriskit.classroom import report
-from iriskit.classroom.decisions import EVERYONE
+from iriskit.classroom.decisions import EVERYONE, hand_marked_points
 from iriskit.classroom.listing import Code
 from iriskit.classroom.mark import Mark, Summary, counts_down, mistake_key
 from iriskit.classroom.migrate import open_record
@@ -67,10 +67,6 @@ def _report(record: Record) -> report.Report:
     return report.Report(record.settings, g.folder.summaries(record))
 
 
-def _by_hand(settings: Settings) -> dict[str, float]:
-    return settings.assignment.questions | settings.assignment.by_hand
-
-
 @_page("/")
 def overview(record: Record) -> str:
     start = url_for(".student") + "?id="
@@ -89,7 +85,7 @@ def overview(record: Record) -> str:
 
 def _rubrics(record: Record, settings: Settings) -> dict[str, dict[str, Any]]:
     found = {}
-    for name, most in _by_hand(settings).items():
+    for name, most in hand_marked_points(settings.assignment).items():
         rubric = record.rubric(name)
         found[name] = {
             "lines": rubric,
@@ -197,7 +193,7 @@ def mistake(record: Record) -> str:
 @_page("/mark/<item>")
 def mark_by_hand(record: Record, item: str) -> ResponseReturnValue:
     settings, shown_names = record.settings, request.args.get("names")
-    if item not in _by_hand(settings):
+    if item not in hand_marked_points(settings.assignment):
         abort(404, "This assignment has no such item to mark by hand.")
     pile = Pile(g.folder.summaries(record), item, hides_names=shown_names == "hidden")
     if not pile.rows:

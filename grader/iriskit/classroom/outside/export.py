@@ -49,8 +49,9 @@ class Export:
     read_back_columns: set[int]
     comment_column: int | None = None
     time_column: int | None = None
-    # Where the headings are in another language, any of several columns may be the group.
+    # Where the headings are in another language, each of these may be any of several columns.
     group_columns: list[int] = field(default_factory=list)
+    status_columns: list[int] = field(default_factory=list)
 
     @property
     def heading(self) -> str:
@@ -196,10 +197,6 @@ def _canvas(sheet: Table, wanted: str | None, titles: Sequence[str]) -> Export:
     return Export(sheet, CANVAS, rows, column, maximum, read_back)
 
 
-def _english_columns(headings: list[str]) -> dict[str, int]:
-    return {heading: headings.index(heading) for heading in headings}
-
-
 def _translated_columns(sheet: Table, rows: list[list[str]]) -> dict[str, int]:
     """The columns of a worksheet in another language, under their English headings.
 
@@ -245,11 +242,12 @@ def _moodle(sheet: Table, wanted: str | None) -> Export:
             raise sheet.refusal(line, f"{cell(cells, id_column)!r} is no participant's identifier.")
         participants.append(found[1])
     if is_english:
-        columns = _english_columns(sheet.headings)
-        groups = [columns["group"]] if "group" in columns else []
+        columns = {heading: sheet.headings.index(heading) for heading in sheet.headings}
+        groups, statuses = ([columns[h]] if h in columns else [] for h in ("group", "status"))
     else:
         columns = _translated_columns(sheet, [cells for _, cells in body])
         groups = list(range(2, columns["grade"]))
+        statuses = groups if "full name" in columns else [1]
     if "maximum grade" not in columns:
         raise UserError(
             f"{sheet.name} has no Maximum Grade. In Moodle, grade by points, not by a scale."
@@ -279,6 +277,7 @@ def _moodle(sheet: Table, wanted: str | None) -> Export:
         columns.get("feedback comments"),
         columns.get("last modified (submission)"),
         groups,
+        statuses,
     )
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -17,6 +18,10 @@ from iriskit.classroom.people import Envelope, Student
 NOT_IN_MOODLE_FOLDERS = re.compile(r"""amp;|[&<>"`|':\\/*?]""")
 # A shorter number may well be someone else's id of another kind.
 DIGITS_OF_A_SURE_ID = 5
+
+# What Moodle adds to the status of a student with an extension, in any language: words, a colon
+# and a time, as in "Extension granted until: Friday, 5 March 2027, 11:59 PM".
+EXTENSION = re.compile(r"(?<!\d)[:：]([^:：]{0,60}\d{4}[^:：]{0,30}\d[:h]\d\d[^-\n]{0,10})")
 
 # A student, with the places of that student's envelopes in the list that was given.
 Enrolled = tuple[Student, list[int]]
@@ -114,6 +119,13 @@ class _Roster:
 
     def team_of(self, row: Row) -> str:
         return table.cell(row.cells, self._team_column)
+
+    def extension_of(self, row: Row) -> datetime | None:
+        """Raises ValueError."""
+        # Students can edit the cells before the status, and only the team comes after it.
+        columns = [each for each in self.export.status_columns if each != self._team_column]
+        found = EXTENSION.search(table.cell(row.cells, max(columns, default=None)))
+        return dates.local_time(found[1]) if found else None
 
     def _row(self, kind: str, student_id: str) -> Row | None:
         rows = self._rows.get(kind, {}).get(table.plain_id(student_id), [])
@@ -214,6 +226,12 @@ def _listed_student(roster: _Roster, row: Row, is_name_unique: bool) -> Student:
                 f"The worksheet's time {time!r} can't be read, so it is not used: {reason}. "
                 "Download the worksheet again, in English, and don't save it from a spreadsheet."
             )
+    try:
+        student.extension = roster.extension_of(row)
+    except ValueError as reason:
+        student.warnings.append(
+            f"The worksheet's extension can't be read: {reason}. Give it with --adjust."
+        )
     return student
 
 

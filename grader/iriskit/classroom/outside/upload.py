@@ -4,29 +4,15 @@ import html
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from iriskit.classroom import table
+from iriskit.classroom.mark import Standing
 from iriskit.classroom.outside.export import Export
 from iriskit.classroom.outside.names import MOODLE
-from iriskit.classroom.people import Student
 from iriskit.reports.feedback import number
 
 WITH_DECIMALS = re.compile(r"\d+[.,]\d+")
 PLAIN_NUMBER = re.compile(r"\d+([.,]\d\d?)?")
-
-
-class FinalMark(Protocol):
-    """What an upload needs to know of one student's mark."""
-
-    @property
-    def student(self) -> Student: ...
-    @property
-    def status(self) -> str: ...
-    @property
-    def score(self) -> float | None: ...
-    @property
-    def comment(self) -> str: ...
 
 
 @dataclass
@@ -98,7 +84,7 @@ def _take_back_mark(export: Export, cells: list[str], past: Past, max_score: flo
 
 def fill(
     export: Export,
-    marks: Iterable[FinalMark],
+    marks: Iterable[Standing],
     max_score: float,
     pasts: Mapping[str, Past] | None = None,
 ) -> tuple[bytes, list[str]]:
