@@ -255,7 +255,8 @@ def test_a_cell_of_the_kit_is_not_the_students_code():
 
 
 def test_only_the_settings_files_that_the_code_names_are_kept(tmp_path):
-    inner = zipped({"scaling.py": "open('a.json')", "a.json": "1", "b.json": "2"})
+    others = {f"{number}.txt": "2" for number in range(30)}
+    inner = zipped(others | {"scaling.py": "open('a.json')", "a.json": "1"})
     assert sorted(gather.own_work(write(tmp_path, {"w.zip": inner}))) == [
         "w.zip/a.json",
         "w.zip/scaling.py",

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from pathlib import PurePosixPath
 
 from iriskit.submission import filenames
 from iriskit.submission.compiled import DEFINITIONS, IMPORTS, Statement
@@ -98,8 +97,7 @@ def _imported_from(modules: Iterable[Module], name: str, expected: list[str]) ->
     return {
         (statement.node.module or "").rpartition(".")[2].lower()
         for module in modules
-        if filenames.plain_stem(module.source.name) + PurePosixPath(module.source.name).suffix
-        in expected
+        if filenames.plain_name(module.source.name) in expected
         for statement in module.statements
         if isinstance(statement.node, ast.ImportFrom) and statement.names[0] in (name, "*")
     }

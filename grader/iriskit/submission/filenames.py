@@ -37,6 +37,11 @@ def plain_stem(file: str) -> str:
     return DUPLICATE.sub("", _without_number(stem)[0])
 
 
+def plain_name(file: str) -> str:
+    """`knn.py` for `work/KNN (2).PY`."""
+    return plain_stem(file) + PurePosixPath(file).suffix.lower()
+
+
 def _signs_of_backup(file: str) -> int:
     """A count, since a folder that holds all the files may have such a word by chance."""
     *folders, name = file.lower().split("/")
@@ -60,18 +65,21 @@ def preference(file: str, expected: Collection[str], imported: Collection[str] =
     """
     path = PurePosixPath(file.lower())
     stem, stems = plain_stem(file), [PurePosixPath(name.lower()).stem for name in expected]
-    places = [place for place, name in enumerate(expected) if name.lower() == stem + path.suffix]
+    places = [place for place, name in enumerate(expected) if name.lower() == plain_name(file)]
+    is_imported = any(part in imported for part in (*path.parent.parts, stem))
+    is_scratch = not places and bool(SCRATCH_WORD.search(stem))
     return (
         _signs_of_backup(file),
-        not places and not any(part in imported for part in (*path.parent.parts, stem)),
+        not (places or is_imported),
         # A zip among loose files was made from them, so they are at least as new.
         file.lower().count(".zip/"),
         min(places, default=len(expected)),
         not any(each in stem for each in stems),
-        not places and bool(SCRATCH_WORD.search(stem)),
+        is_scratch,
         -_download_number(file),
         file.count("/"),
         "final" not in file.lower(),
+        # The highest version first, and a name with no number last.
         [-int(number) for number in re.findall(r"\d{1,9}", file)] or [1],
         file,
     )

@@ -18,7 +18,7 @@ from typing import IO
 
 from iriskit import limits
 from iriskit.errors import UserError
-from iriskit.submission.read import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES
+from iriskit.submission.read import SETTINGS_SUFFIXES
 
 CODE_SUFFIXES = (".py", ".ipynb")
 # What a browser or an editor may add to the name of a file when it saves it.
@@ -26,6 +26,7 @@ ADDED_SUFFIX = re.compile(r"\.txt$|(?<=\.ipynb)\.json$")
 NOT_WORK = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv", "thumbs.db"}
 # Beside grader/course.toml these are the kit's own, and no work of the student's.
 KIT_FOLDERS = ("grader", "solutions", "tests", "benchmarks", "sample-class", "build", "marks")
+MOST_KITS = 20
 # nbgrader puts these beside a student's files.
 TIMESTAMP = "timestamp.txt"
 NBGRADER_FILES = (TIMESTAMP, "submission_secret.txt")
@@ -37,7 +38,7 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 
 
 class Refused(Exception):
-    """The submission can't be read. The message says why."""
+    """Raised for a submission that can't be read. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -144,11 +145,15 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
 
 
 def _without_kit(entries: list[Entry]) -> list[Entry]:
-    marker = "grader/course.toml"
-    kits = [entry.path.removesuffix(marker) for entry in entries if entry.path.endswith(marker)]
-    dropped = tuple(f"{kit}{folder}/" for kit in kits[:20] for folder in KIT_FOLDERS)
-    venvs = [e.path.removesuffix("pyvenv.cfg") for e in entries if e.path.endswith("/pyvenv.cfg")]
-    return [entry for entry in entries if not entry.path.startswith((*dropped, *venvs[:20]))]
+    """Leaves out the kit's own folders, and virtual environments of any name."""
+
+    def folders_with(file: str) -> list[str]:
+        paths = [entry.path for entry in entries if entry.path.endswith(file)]
+        return [path.removesuffix(file) for path in paths[:MOST_KITS]]
+
+    kits = [f"{kit}{name}/" for kit in folders_with("grader/course.toml") for name in KIT_FOLDERS]
+    dropped = (*kits, *(f"{folder}/" for folder in folders_with("/pyvenv.cfg")))
+    return [entry for entry in entries if not entry.path.startswith(dropped)]
 
 
 def _read(entry: Entry, into: Gathered) -> bytes:
@@ -199,7 +204,7 @@ def _add_prose(entry: Entry, path: str, into: Gathered) -> None:
 
 
 def _add_settings(entry: Entry, path: str, into: Gathered) -> None:
-    has_room = entry.size <= SETTINGS_BYTES and len(into.settings) < MOST_SETTINGS_FILES
+    has_room = entry.size <= SETTINGS_BYTES and len(into.settings) < limits.SOURCE_FILES
     if entry.open and has_room and not path.endswith(NBGRADER_FILES):
         with contextlib.suppress(*ZIP_ERRORS):
             into.settings[path] = _read(entry, into)

@@ -110,11 +110,8 @@ def _parse_lines(module: Module, lines: list[str], first_line: int) -> Iterator[
 def _main_block(piece: Piece) -> list[ast.stmt]:
     match piece:
         case ast.If(test=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]), orelse=[]):
-            match left, right:
-                case (ast.Name("__name__"), ast.Constant()) | (
-                    ast.Constant(),
-                    ast.Name("__name__"),
-                ):
+            for name, value in ((left, right), (right, left)):
+                if getattr(name, "id", "") == "__name__" and isinstance(value, ast.Constant):
                     return piece.body
     return []
 
@@ -174,9 +171,8 @@ def _require_optional_libraries(statement: ast.stmt) -> None:
 def _rest_of_try(node: ast.stmt) -> Iterator[ast.stmt]:
     """Statements that set whatever a `try` left unset, because a library is missing only here."""
     if isinstance(node, ast.Try) and _optional_libraries(node):
-        for each in [
-            single for part in node.body + node.orelse for single in _one_import_each(part)
-        ]:
+        parts = [single for part in node.body + node.orelse for single in _one_import_each(part)]
+        for each in parts:
             names = [name for name in names_set_by(each) if name != "*"]
             if names and not isinstance(each, ast.Try):
                 if_unset = statement_at(f"try: {names[0]}\nexcept NameError: pass", each)
@@ -189,14 +185,13 @@ def _in_notebook_order(nodes: list[ast.stmt]) -> list[ast.stmt]:
     """Cells get moved and deleted, so imports go first, unless that changes what a name means."""
     taken = {"*"}.union(*(names_set_by(node) for node in nodes if not isinstance(node, IMPORTS)))
     # The notebook that was handed out imported NumPy.
-    nodes = ast.parse("import numpy as np").body + nodes
-    return sorted(
-        nodes,
-        key=lambda node: (
-            node is not nodes[0]
-            and not (isinstance(node, IMPORTS) and taken.isdisjoint(names_set_by(node)))
-        ),
-    )
+    first, later = ast.parse("import numpy as np").body, []
+    for node in nodes:
+        if isinstance(node, IMPORTS) and taken.isdisjoint(names_set_by(node)):
+            first.append(node)
+        else:
+            later.append(node)
+    return first + later
 
 
 def _top_level(module: Module, pieces: list[Piece]) -> Iterator[ast.stmt]:
@@ -220,10 +215,12 @@ def _top_level(module: Module, pieces: list[Piece]) -> Iterator[ast.stmt]:
                 yield node
 
 
-def _add(module: Module, node: ast.stmt, has_try: bool) -> None:
+def _add(module: Module, node: ast.stmt) -> None:
+    text = "".join(module.source.lines[node.lineno - 1 : node.end_lineno])
     try:
         rest = list(_rest_of_try(node))
-        if has_try:
+        # A look at the text spares most statements a walk of their tree.
+        if "try" in text and "import" in text:
             _require_optional_libraries(node)
         module.statements += [compiled(each, module.source.name) for each in [node, *rest]]
     except (SyntaxError, RecursionError, MemoryError, ValueError) as error:
@@ -264,6 +261,5 @@ def compile_module(source: Source) -> Module:
         if not _is_for_the_reader(node)
     ]
     for node in _in_notebook_order(nodes) if source.cells else nodes:
-        text = "".join(module.source.lines[node.lineno - 1 : node.end_lineno])
-        _add(module, node, has_try="try" in text and "import" in text)
+        _add(module, node)
     return module

@@ -8,7 +8,8 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from iriskit.submission.compiled import DEFINITIONS, IMPORTS, OUTSIDE, Statement
+from iriskit.submission.access import OUTSIDE
+from iriskit.submission.compiled import DEFINITIONS, IMPORTS, Statement
 
 # A statement's file, and its number among that file's statements.
 Position = tuple[str, int]

@@ -16,10 +16,11 @@ from iriskit.submission.compiled import IMPORTS, Statement, compiled
 from iriskit.submission.hooks import ABSENT, ANY_FILE, IGNORED, PLACEHOLDER, RUN_FILE
 from iriskit.submission.module import Module, compile_module, statement_at
 from iriskit.submission.needs import Needs, Position
-from iriskit.submission.read import MOST_SETTINGS_FILES, SETTINGS_SUFFIXES, Source, Unreadable, read
+from iriskit.submission.read import SETTINGS_SUFFIXES, Source, Unreadable, read
 from iriskit.submission.statements import Broken
 
 CACHED_BYTES = 50_000
+MOST_FILES_TO_OPEN = 20
 # Code that uses one of these may open a .py file by its path.
 READERS_OF_CODE = {"exec", "run_path", "spec_from_file_location", "SourceFileLoader"}
 WITHOUT_LIBRARY = "Your code uses a library that this course does not allow. It was run without it."
@@ -92,9 +93,8 @@ class Program:
     def uses(self, name: str) -> set[str]:
         """Every name that the code of an exercise mentions, directly or through other names."""
         reached = self._reach(name, lambda statement: statement.mentions)
-        return {each for position in reached for each in self.statements[position].mentions} - {
-            name
-        }
+        mentioned = {each for position in reached for each in self.statements[position].mentions}
+        return mentioned - {name}
 
     def imports_of(self, name: str) -> dict[str, tuple[str, int]]:
         """The modules that an exercise uses, each with the file and line of its import."""
@@ -130,8 +130,7 @@ class Program:
         """Other ways to run an exercise that has failed, each with a note for the student."""
         if needs_library:
             # The code may have a fallback of its own, or use the library only to show things.
-            has_try = any(each.tree.all(ast.Try) for each in self.statements.values())
-            for choice in (ABSENT, IGNORED) if has_try else (IGNORED,):
+            for choice in (ABSENT, IGNORED):
                 yield replace(self, missing_library_is=choice), WITHOUT_LIBRARY
         for state in self.earlier_states(name):
             yield state, BEFORE_LATER_CELL
@@ -145,9 +144,8 @@ class Program:
         if module.has_cells:
             reached = self._reach(name, lambda statement: statement.access.reads)
             used = {each for position in reached for each in self.statements[position].access.reads}
-            for statements in states.earlier(
-                module, found.definition, used, self.definitions.keys()
-            ):
+            exercises = self.definitions.keys()
+            for statements in states.earlier(module, found.definition, used, exercises):
                 changed = {found.file: replace(module, statements=statements)}
                 yield replace(self, modules=self.modules | changed)
 
@@ -178,6 +176,7 @@ class Program:
         return " ".join(self.unreadable.values()) or f"No exercise is defined in {files}."
 
     def for_worker(self, banned: Container[Position]) -> dict[str, Any]:
+        """What `worker.loader.Loader` needs, without the statements that are `banned`."""
         files: dict[str, list[tuple[int, bytes, bool, tuple[str, ...]]]] = {
             file: [] for file in self.modules
         }
@@ -230,7 +229,7 @@ def _files_to_open(files: Mapping[str, bytes | Source], program: Program) -> dic
         if (path := PurePosixPath(name)).is_relative_to(folder)
     ]
     found += [(f"{folder}/.keep", b"") for folder in _folders_made(program)]
-    return dict(found[:MOST_SETTINGS_FILES])
+    return dict(found[:MOST_FILES_TO_OPEN])
 
 
 @lru_cache(maxsize=32)

@@ -17,7 +17,7 @@ from iriskit import limits
 KIT_TAG = "iriskit"
 # Small text files that code may read settings or data from. They are kept if the code names them.
 SETTINGS_SUFFIXES = (".json", ".toml", ".ini", ".cfg", ".txt", ".csv", ".tsv")
-MOST_SETTINGS_FILES = 20
+DAMAGED_NOTEBOOK = (ValueError, RecursionError, KeyError, TypeError, AttributeError)
 
 
 class Unreadable(Exception):
@@ -73,17 +73,21 @@ def _is_students_code(cell: dict[str, Any]) -> bool:
     return cell.get("cell_type") == "code" and KIT_TAG not in tags
 
 
+def notebook_cells(content: bytes) -> list[dict[str, Any]]:
+    """Raises one of DAMAGED_NOTEBOOK, and so may a use of the cells."""
+    return list(json.loads(content.decode("utf-8-sig", "replace"))["cells"])
+
+
 def _read_notebook(name: str, content: bytes) -> Source:
     try:
-        notebook = json.loads(content.decode("utf-8-sig", "replace"))
         cells = [
             (number, "".join(cell.get("source", "")))
-            for number, cell in enumerate(notebook["cells"], start=1)
+            for number, cell in enumerate(notebook_cells(content), start=1)
             if _is_students_code(cell)
         ]
     except (ValueError, RecursionError):
         raise Unreadable("is not a whole notebook: it is truncated or damaged") from None
-    except (KeyError, TypeError, AttributeError):
+    except DAMAGED_NOTEBOOK:
         raise Unreadable("is not a Jupyter notebook of format 4") from None
     _check_size(sum(len(text) for _, text in cells))
     return from_cells(name, cells)
@@ -100,7 +104,7 @@ def without_bulk(name: str, content: bytes) -> bytes:
             if cell.get("cell_type") == "code":
                 cell["outputs"] = []
                 cell["source"] = cell.get("source", "") if _is_students_code(cell) else ""
-    except (msgspec.DecodeError, ValueError, RecursionError, KeyError, TypeError, AttributeError):
+    except (msgspec.DecodeError, *DAMAGED_NOTEBOOK):
         return content
     return msgspec.json.encode(notebook)
 

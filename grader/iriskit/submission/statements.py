@@ -73,6 +73,7 @@ def split(lines: list[str], first_line: int = 1) -> Iterator[ast.stmt | Broken]:
         pass
     starts = _starts(lines)
     budget = MOST_REPARSES * sum(map(len, lines))
+    # The number, in `starts`, of the statement that comes next.
     at = 0
     while at < len(starts) - 1:
         start, first_error = starts[at], None

@@ -10,7 +10,8 @@ import bisect
 import builtins
 from collections.abc import Iterator, Set
 
-from iriskit.submission.compiled import DEFINITIONS, IMPORTS, WARNING_FILTERS, Statement
+from iriskit.submission.access import WARNING_FILTERS
+from iriskit.submission.compiled import DEFINITIONS, IMPORTS, Statement
 from iriskit.submission.module import Module
 
 MOST_STATES = 3
@@ -26,7 +27,7 @@ def _in_whole_cells(module: Module) -> list[Statement]:
 def _changes_what_raises(statement: Statement, used: Set[str]) -> bool:
     if isinstance(statement.node, DEFINITIONS + IMPORTS):
         return False
-    sets_used_filter = statement.sets_warning_filter and WARNING_FILTERS in used
+    sets_used_filter = WARNING_FILTERS in used and WARNING_FILTERS in statement.access.globals_set
     return sets_used_filter or "seterr" in statement.outer_names
 
 

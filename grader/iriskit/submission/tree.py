@@ -48,5 +48,12 @@ class Tree:
     def all(self, kind: type[Node]) -> list[Node]:
         return self._by_kind.get(kind, [])
 
+    def imports(self) -> list[ast.Import | ast.ImportFrom]:
+        found: list[ast.Import | ast.ImportFrom] = [
+            *self.all(ast.Import),
+            *self.all(ast.ImportFrom),
+        ]
+        return sorted(found, key=lambda node: node.lineno)
+
     def texts(self) -> list[str]:
         return [node.value for node in self.all(ast.Constant) if isinstance(node.value, str)]

@@ -1,7 +1,6 @@
 """Finds a student's answers to written questions, in Markdown files and in notebooks."""
 
 import codecs
-import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from iriskit.course.model import Question
+from iriskit.submission.read import DAMAGED_NOTEBOOK, notebook_cells
 
 QUESTIONS_FILE = "questions.md"
 # The id of a cell that holds an answer is this, and then the name of its question or exercise.
@@ -17,8 +17,6 @@ ANSWER_CELL = "answer-"
 NO_ANSWER = "YOUR ANSWER HERE"
 
 HEADING = re.compile(r"\s{0,3}(?:#{1,6}|\*\*)(.{1,200})")
-# Marking reports such a notebook, so here it is passed over.
-DAMAGED_NOTEBOOK = (ValueError, RecursionError, KeyError, TypeError, AttributeError)
 POINTS = re.compile(r"\([^()]*\d[^()]*\)")
 
 
@@ -79,7 +77,7 @@ def cell_id(cell: dict[str, Any]) -> str:
 def _in_notebook(content: bytes, questions: Mapping[str, Question]) -> Iterator[tuple[str, str]]:
     """An answer is its own cell, and the cells of text that follow it until the next heading."""
     current = None
-    for cell in json.loads(content.decode("utf-8-sig", "replace"))["cells"]:
+    for cell in notebook_cells(content):
         text, identity = "".join(cell.get("source", "")), cell_id(cell)
         if identity.startswith(ANSWER_CELL):
             current = identity.removeprefix(ANSWER_CELL)
@@ -101,7 +99,7 @@ def texts(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
             yield file, _decoded(content)
         elif _suffix(file) == ".ipynb":
             with suppress(*DAMAGED_NOTEBOOK):
-                cells = json.loads(_decoded(content))["cells"]
+                cells = notebook_cells(content)
                 sources = [cell["source"] for cell in cells if cell["cell_type"] != "code"]
                 yield file, "\n\n".join(map("".join, sources))
 
@@ -123,10 +121,11 @@ def answers(files: Mapping[str, bytes], questions: Mapping[str, Question]) -> di
         try:
             parts = list(reader(files[file], questions)) if reader and questions else []
         except DAMAGED_NOTEBOOK:
+            # Marking reports such a notebook.
             continue
-        texts: dict[str, list[str]] = {}
+        pieces: dict[str, list[str]] = {}
         for name, text in parts:
             if text := text.replace(NO_ANSWER, "").strip():
-                texts.setdefault(name, []).append(text)
-        found = {name: "\n\n".join(each) for name, each in texts.items()} | found
+                pieces.setdefault(name, []).append(text)
+        found = {name: "\n\n".join(each) for name, each in pieces.items()} | found
     return found
