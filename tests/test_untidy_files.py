@@ -159,6 +159,7 @@ RIGHT = {
     "%run": cells('%run -i "my tools.py"', USES_SPREAD) | {"my tools.py": SPREAD},
     "%%writefile": cells("%%writefile h.py\n" + SPREAD, "from h import spread", USES_SPREAD),
     "a notebook's main block": cells("if __name__ == '__main__':\n    AXIS = 0", USES_AXIS),
+    "a notebook's own name": cells("AXIS = 0 if __name__ == '__main__' else 1", USES_AXIS),
     "nbconvert": script(
         "get_ipython().run_line_magic('time', 'AXIS = 0')\n"
         f"get_ipython().run_cell_magic('time', '', {USES_AXIS!r})\n"

@@ -50,8 +50,11 @@ class Loader:
     def names_of(self, file: str) -> dict[str, Any]:
         """The top-level names of a file, which is loaded if it has not been yet."""
         if file not in self._modules:
-            module = self._modules[file] = ModuleType(f"submission_{len(self._modules)}")
-            sys.modules[module.__name__] = module
+            # IPython runs a notebook as the main module.
+            is_notebook = file.lower().endswith(".ipynb")
+            name = "__main__" if is_notebook else f"submission_{len(self._modules)}"
+            module = self._modules[file] = ModuleType(name)
+            sys.modules[name] = module
             names = vars(module)
             names["__file__"] = file.rpartition("/")[2]
             names["__builtins__"] = self._builtins | {
