@@ -9,6 +9,7 @@ worked out from those 40. Everything else that `grade` does is really done, for 
 """
 
 import argparse
+import contextlib
 import re
 import statistics
 import subprocess
@@ -86,7 +87,9 @@ def run(*arguments, borrows=False, watches_memory=False):
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     while watches_memory and process.poll() is None:
         peak = max(peak, memory_of(process))
-        time.sleep(0.2)
+        # Seldom, because reading the memory takes CPU time from the run.
+        with contextlib.suppress(psutil.TimeoutExpired):
+            process.wait(1)
     errors = process.communicate()[1]
     if process.returncode:
         sys.exit(errors.decode())

@@ -12,7 +12,10 @@ import time
 
 import psutil
 import pytest
+from term import run_grade, small_class
 
+from iriskit.classroom import cluster
+from iriskit.errors import UserError
 from kit import (
     UNCONFINED,
     ZSCORE,
@@ -20,7 +23,6 @@ from kit import (
     ZSCORE_PARTLY,
     grade,
     notebook,
-    refusal,
     tree,
     write,
     zscore_doing,
@@ -142,9 +144,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(unbroken, tmp_path):
     assert exports(out) == unbroken[1]
 
 
-def test_a_cluster_that_is_not_there_gets_one_line(unbroken, tmp_path):
-    with socket.socket() as silent:
+def test_a_cluster_that_is_not_there_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    with socket.socket() as silent, pytest.raises(UserError, match="No Dask scheduler answers"):
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        told = refusal("grade", unbroken[0], "--out", tmp_path / "marks", "--cluster", address)
-    assert "No Dask scheduler answers" in told
+        run_grade(tmp_path / "marks", small_class(tmp_path / "class"), cluster=address)
