@@ -337,6 +337,22 @@ def test_a_failing_helper_and_a_failure_in_the_lab_alone(handout):
     assert "the correlation is" in text
 
 
+def test_a_panel_is_drawn_again_if_its_worker_is_killed(handout):
+    before, killed = set(psutil.Process().children(recursive=True)), []
+    pause = '"""\n    if X.shape == (178, 13): __import__("time").sleep(0.2)\n'
+    files = solutions(zscore=reference("zscore").replace('"""\n', pause))
+
+    def kill_the_worker(doing):
+        if "waiting for your zscore" in doing and not killed:
+            newer = set(psutil.Process().children(recursive=True)) - before
+            killed.extend(each for each in newer if not each.children())
+            for worker in killed:
+                worker.kill()
+
+    text = text_of(lab_html(handout, LabRequest(files, "wine"), kill_the_worker))
+    assert killed and "11 of 11 panels" in text
+
+
 def test_an_interrupt_leaves_no_process():
     before, started = set(psutil.Process().children(recursive=True)), set()
 

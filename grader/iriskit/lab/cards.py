@@ -1,23 +1,24 @@
 """Turns a course's panels into cards: checks the answers, and draws each panel that they unlock."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePath
 
 from iriskit.checks.call import CheckFailed
 from iriskit.course.model import Course
-from iriskit.errors import UserError
+from iriskit.errors import GraderError, UserError
 from iriskit.grading.marker import Marker
+from iriskit.grading.retry import despite_kills
 from iriskit.lab.definition import Definition, describe_fault
 from iriskit.lab.functions import Lab, PlainRunner
 from iriskit.lab.panel import Drawing, NotApplicable, Panel
 from iriskit.lab.request import LabRequest
+from iriskit.reports.waiting import Tell
 from iriskit.result import PASSED
 from iriskit.submission.program import Program
-
-# Is told, in a few words, what the lab is doing now.
-Progress = Callable[[str], None]
+from iriskit.supervisor.launch import Launcher
 
 
 @dataclass(frozen=True)
@@ -105,37 +106,35 @@ def _place(course: Course, program: Program, name: str, folder: PurePath | None)
 class _Drawer:
     """Draws the panels one after another, and reports its progress."""
 
-    def __init__(self, definition: Definition, progress: Progress) -> None:
-        self._definition, self._progress = definition, progress
+    def __init__(self, definition: Definition, started: Launcher, tell: Tell) -> None:
+        self._definition, self._started, self._tell = definition, started, tell
         self._doing = "Reading the data"
 
     def note_call(self, name: str) -> None:
-        self._progress(f"{self._doing}: waiting for your {name}")
+        self._tell(f"{self._doing}: waiting for your {name}")
 
     def draw_all(self, lab: Lab, obstacles: Mapping[str, list[Obstacle]]) -> Contents:
         contents, panels = Contents(lab), self._definition.panels
         for title, section in self._definition.sections.items():
             for panel in section:
                 self._doing = f"Drawing panel {panels.index(panel) + 1} of {len(panels)}"
-                in_the_way = dict.fromkeys(each for need in panel.needs for each in obstacles[need])
                 try:
-                    card = (
-                        Card(panel, None, list(in_the_way))
-                        if in_the_way
-                        else self._draw(lab, panel)
-                    )
+                    card = self._card(lab, panel, obstacles)
                 except NotApplicable as reason:
                     contents.left_out[panel.title] = str(reason)
                 else:
                     contents.sections.setdefault(title, []).append(card)
         return contents
 
-    def _draw(self, lab: Lab, panel: Panel) -> Card:
-        self._progress(self._doing)
+    def _card(self, lab: Lab, panel: Panel, obstacles: Mapping[str, list[Obstacle]]) -> Card:
+        in_the_way = dict.fromkeys(each for need in panel.needs for each in obstacles[need])
+        if in_the_way:
+            return Card(panel, obstacles=list(in_the_way))
+        self._tell(self._doing)
         lab.last_called = ""
         try:
-            return Card(panel, panel.draw(lab))
-        except (NotApplicable, UserError):
+            return Card(panel, despite_kills(self._started, partial(panel.draw, lab)))
+        except (NotApplicable, UserError, GraderError):
             raise
         except CheckFailed as failure:
             return Card(panel, problem=f"Your `{lab.last_called}` failed here. {failure.problem}")
@@ -148,20 +147,17 @@ class _Drawer:
 
 
 def draw_cards(
-    marker: Marker,
-    definition: Definition,
-    program: Program,
-    request: LabRequest,
-    progress: Progress,
+    marker: Marker, definition: Definition, program: Program, request: LabRequest, tell: Tell
 ) -> Contents:
-    context, drawer = marker.context, _Drawer(definition, progress)
+    context = marker.context
+    drawer = _Drawer(definition, context.launcher, tell)
     with closing(PlainRunner(context.launcher, program, seed=0)) as runner:
         lab = definition.lab_class(runner, context, drawer.note_call)
         # The data comes first, so that a bad table is refused without a wait.
-        progress("Reading the data")
-        lab.load_data(request)
+        tell("Reading the data")
+        despite_kills(context.launcher, partial(lab.load_data, request))
         runner.close()
-        progress("Checking your answers")
+        tell("Checking your answers")
         names = exercises_used(context.course, definition.panels, program)
         obstacles = _obstacles(marker, program, names, request)
         lab.passing = {name for name in names if not obstacles[name]}

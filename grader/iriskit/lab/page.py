@@ -8,10 +8,11 @@ import jinja2
 
 from iriskit.course.model import Course
 from iriskit.grading.marker import Marker, with_marker
-from iriskit.lab.cards import Contents, Progress, draw_cards, exercises_used
+from iriskit.lab.cards import Contents, draw_cards, exercises_used
 from iriskit.lab.definition import Definition, load_definition
 from iriskit.lab.request import LabRequest
-from iriskit.reports import feedback
+from iriskit.reports import feedback, pages
+from iriskit.reports.waiting import Tell
 from iriskit.submission import program as programs
 from iriskit.supervisor.launch import Launcher
 
@@ -36,29 +37,21 @@ def _visible(value: Any) -> Any:
 
 def _render(course: Course, definition: Definition, contents: Contents, request: LabRequest) -> str:
     folders = [Path(__file__).parent / "templates", definition.folder / "templates"]
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(folders),
-        autoescape=True,
-        finalize=_visible,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    loader = jinja2.FileSystemLoader(folders)
+    environment = pages.environment().overlay(loader=loader, finalize=_visible)
     template = environment.get_template("page.html")
     return template.render(course=course, contents=contents, lab=contents.lab, request=request)
 
 
-def make_page(course: Course, request: LabRequest, started: Launcher, progress: Progress) -> Page:
+def make_page(course: Course, request: LabRequest, started: Launcher, tell: Tell) -> Page:
     """This runs pytest. A process that has other work, such as a kernel, uses `lab.process`."""
     definition = load_definition(course)
     program = programs.build(request.files, course.chapter_of, course.notebook_name)
 
     def draw(marker: Marker) -> Contents:
-        return draw_cards(marker, definition, program, request, progress)
+        return draw_cards(marker, definition, program, request, tell)
 
-    # A marker needs at least one suite, even if no panel calls an exercise.
-    names = exercises_used(course, definition.panels, program) or list(course.exercises)[:1]
+    names = exercises_used(course, definition.panels, program)
     contents = with_marker(course, names, started, draw)
     html = _render(course, definition, contents, request)
     return Page(html, contents.n_drawn, len(contents.cards), list(contents.lab.notes))

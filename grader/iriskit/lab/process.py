@@ -11,7 +11,6 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from pathlib import Path
 
 from iriskit.course.manifest import load_course
@@ -19,6 +18,7 @@ from iriskit.course.model import Course
 from iriskit.errors import GraderError, UserError
 from iriskit.grading.service import CallerLine
 from iriskit.lab.request import LabRequest
+from iriskit.reports.waiting import Tell
 from iriskit.supervisor.launch import launcher
 from iriskit.supervisor.process import ONE_THREAD
 
@@ -26,10 +26,8 @@ from iriskit.supervisor.process import ONE_THREAD
 BOOT = "import sys; sys.path[:] = sys.argv[1:]; from iriskit.lab.process import serve; serve()"
 
 
-def lab_html(
-    course: Course, request: LabRequest, progress: Callable[[str], None] = lambda doing: None
-) -> str:
-    """The whole page. `progress` hears what is being done. Raises UserError for bad data."""
+def lab_html(course: Course, request: LabRequest, tell: Tell = lambda doing: None) -> str:
+    """The whole page. `tell` hears what is being done. Raises UserError for bad data."""
     path = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
     command = [sys.executable, "-c", BOOT, *path, str(Path(__file__).parents[2])]
     # Leaving this block, after an interrupt too, closes the process's input, which ends it.
@@ -49,7 +47,7 @@ def lab_html(
                 raise UserError(reply["user_error"])
             if "grader_error" in reply:
                 raise GraderError(reply["grader_error"])
-            progress(reply["doing"])
+            tell(reply["doing"])
     raise GraderError(f"The lab's process ended with exit code {process.returncode}.")
 
 
