@@ -1,10 +1,13 @@
 """A learner's own table, as the lab reads it."""
 
+import csv
 import importlib
+import io
 
 import numpy as np
 import pytest
 
+from iriskit.course.references import References
 from iriskit.errors import UserError
 from iriskit.lab.definition import MODULE_NAME, load_definition
 from kit import COURSE
@@ -126,3 +129,35 @@ def test_any_damage_gives_data_or_a_message(read):
         else:
             assert np.isfinite(data.X).all() and np.ptp(data.X, axis=0).all()
             assert np.bincount(data.y).min() >= 5 and len(data.features) == data.X.shape[1]
+
+
+def for_load_table(rng):
+    """A table that keeps the rules of the exercise load_table, by which version 0.1 read it."""
+    separator, mark = rng.choice(list(",;\t")), rng.choice(list(".,"))
+    # With three decimals everywhere, the marks could stand between thousands. That is refused.
+    width, decimals = rng.integers(1, 5), rng.choice([0, 1, 2, 4])
+    labels = [["Rose", "tulip"], ["1", "0"], ["type 2", "Type 3"]][rng.integers(3)]
+    values = rng.normal(size=(12, width)) * 10.0 ** rng.integers(1, 4)
+    rows = [
+        [*(f"{value:.{decimals}f}".replace(".", mark) for value in row), labels[number % 2]]
+        for number, row in enumerate(values)
+    ]
+    if rng.random() < 0.8:
+        rows.insert(0, [*"abcd"[:width], "kind"])
+        if rng.random() < 0.4:
+            rows = [[str(n) if n else rng.choice(["ID", ""]), *row] for n, row in enumerate(rows)]
+        rows[:0] = [[], [["Field notes"]], [["Notes", "May"], ["", ""]]][rng.integers(3)]
+    stream = io.StringIO()
+    quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]).item()
+    csv.writer(stream, delimiter=separator.item(), quoting=quoting).writerows(rows)
+    return stream.getvalue()
+
+
+def test_a_table_for_load_table_gives_the_same_data(read, tmp_path):
+    rng, load_table = np.random.default_rng(0), References(COURSE)["load_table"]
+    for _ in range(200):
+        content = for_load_table(rng)
+        data = read(content)
+        X, y, names = load_table(tmp_path / "own.csv")
+        assert data.X.tolist() == X.tolist(), content
+        assert [data.classes[label].lower() for label in data.y] == [names[label] for label in y]

@@ -252,7 +252,7 @@ class _Reader:
             raise self._table.refusal(
                 line,
                 f"It is not clear whether {cell} has decimals or thousands. Save the table with "
-                "no marks between thousands, and one kind of decimal mark.",
+                "no marks between thousands, or with four decimal places.",
             )
         plain = {cell: re.sub(r"[.,]", "", cell) for cell in grouped}
         return [
