@@ -15,7 +15,7 @@ def test_a_long_wait_is_reported_and_a_short_one_is_not(monkeypatch, is_terminal
     screen = io.StringIO()
     screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "__stderr__", screen)
-    pace = "REWRITTEN_PACE" if is_terminal else "LOG_PACE"
+    pace = "TERMINAL_PACE" if is_terminal else "LOG_PACE"
     monkeypatch.setattr(waiting, pace, (60, 60))
     with waiting.saying_if_slow("Starting"):
         pass

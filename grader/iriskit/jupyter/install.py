@@ -10,8 +10,11 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+from IPython.display import DisplayHandle
+
 from iriskit.errors import UserError
 from iriskit.jupyter.helper import briefly
+from iriskit.reports.waiting import NOTEBOOK_PACE, reporting
 
 # In an unpacked kit: what the helper needs, and what the learner's own cells import.
 REQUIREMENTS_FILE, LIBRARIES_FILE = "requirements.txt", "libraries.txt"
@@ -32,7 +35,9 @@ def _is_met(line: str) -> bool:
 
 def _installer() -> list[str]:
     if importlib.util.find_spec("pip"):
-        return [sys.executable, "-m", "pip", "install", "--disable-pip-version-check", "--no-user"]
+        # Compiling every file takes longer than the download, and the checks use few of them.
+        options = ["--disable-pip-version-check", "--no-user", "--no-compile"]
+        return [sys.executable, "-m", "pip", "install", *options]
     if uv := shutil.which("uv"):
         return [uv, "pip", "install", "--python", sys.executable]
     advice = f"Run `{sys.executable} -m ensurepip` in a terminal, then run this cell again."
@@ -42,15 +47,23 @@ def _installer() -> list[str]:
 def _install(requirements: list[str], folder: Path) -> None:
     """The folder gets its name only when it is whole, so an interrupt leaves nothing broken."""
     print("Downloading what the checks need. This is done once, and may take a minute.", flush=True)
+    line = DisplayHandle()
+    line.display({"text/plain": ""}, raw=True)
+
+    def show(text: str) -> None:
+        line.update({"text/plain": text}, raw=True)
+
     with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         target = Path(scratch, "packages")
-        done = subprocess.run(
-            [*_installer(), "--quiet", "--target", str(target), *requirements],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
+        with reporting("Downloading", show, NOTEBOOK_PACE):
+            done = subprocess.run(
+                [*_installer(), "--quiet", "--target", str(target), *requirements],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+            )
+        show("")
         if done.returncode:
             reason = "\n".join(done.stderr.strip().splitlines()[-3:])
             advice = "Check your internet connection, then run this cell again."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from iriskit.learner.workspace import Workspace
@@ -47,14 +48,14 @@ class Progress:
     notes: list[str]
 
     @property
-    def counted(self) -> list[ExerciseResult]:
+    def results_that_count(self) -> list[ExerciseResult]:
         """An unmarked exercise counts only for someone who asks about no other."""
         marked = [each for each in self.results if each.name not in self.work.unmarked]
         return marked or self.results
 
     @property
     def unfinished(self) -> list[ExerciseResult]:
-        return [result for result in self.counted if result.status != PASSED]
+        return [result for result in self.results_that_count if result.status != PASSED]
 
     @property
     def current(self) -> ExerciseResult | None:
@@ -63,16 +64,16 @@ class Progress:
 
     @property
     def n_passed(self) -> int:
-        return sum(status_of(result) == PASSED for result in self.counted)
+        return sum(status_of(result) == PASSED for result in self.results_that_count)
 
     def summary(self) -> str:
-        counted = self.counted
-        if not counted:
+        results = self.results_that_count
+        if not results:
             return "This assignment has no code to check."
-        passed = f"{self.n_passed} of {len(counted)} passed"
+        passed = f"{self.n_passed} of {len(results)} passed"
         if self.work.course.is_handout:
             return f"{passed} the public checks. Hidden checks remain."
-        score, most = sum(r.score for r in counted), sum(r.max_score for r in counted)
+        score, most = sum(r.score for r in results), sum(r.max_score for r in results)
         return f"{passed}, {number(score)}/{number(most)} points."
 
     def _track_of(self, result: ExerciseResult) -> str:
@@ -101,7 +102,7 @@ class Progress:
     def milestone(self, result: ExerciseResult) -> str:
         """Announces the end of a track, at the first exercise that is left in the next one."""
         tracks, track = self._whole_tracks, self._track_of(result)
-        before = dict(zip(list(tracks)[1:], tracks, strict=False)).get(track)
+        before = next((first for first, second in pairwise(tracks) if second == track), None)
         if not before or any(each.status != PASSED for each in tracks[before]):
             return ""
         left = [each for each in tracks[track] if each.status != PASSED]
@@ -125,7 +126,9 @@ class Progress:
 
     def remarks(self) -> list[str]:
         """All that the table does not show."""
-        unchecked = [each.name for each in self.counted if status_of(each) == NOT_CHECKED]
+        unchecked = [
+            each.name for each in self.results_that_count if status_of(each) == NOT_CHECKED
+        ]
         if not unchecked:
             return self.notes
         remark = f"No public test checks {', '.join(unchecked)}. Hidden checks decide the mark."

@@ -37,9 +37,9 @@ def _cut(lines: Passage, height: int) -> Passage:
     """Long text keeps its start, and its last line says that there is more."""
     if len(lines) <= height:
         return lines
-    return [*lines[: max(height - 1, 1)], Text("... (press e for the rest)", "dim")][
-        : max(height, 1)
-    ]
+    if height < 2:
+        return lines[:1]
+    return [*lines[: height - 1], Text("... (press e for the rest)", "dim")]
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Screen:
         if panel and not panel.is_beside_error:
             return []
         progress = self.progress
-        done = round(BAR_WIDTH * progress.n_passed / max(len(progress.counted), 1))
+        done = round(BAR_WIDTH * progress.n_passed / max(len(progress.results_that_count), 1))
         bar = Text.assemble("[", ("#" * done, "green"), ("." * (BAR_WIDTH - done), "dim"), "] ")
         track = progress.track_summary(self.focus) if self.focus else ""
         lines = [bar + Text(f"{progress.summary()} {track}".rstrip())]
@@ -181,7 +181,7 @@ class Screen:
     def _begins_chapter(self, name: str) -> bool:
         """A chapter begins again where the full track comes back to it."""
         course = self.progress.work.course
-        names = [result.name for result in self.progress.counted]
+        names = [result.name for result in self.progress.results_that_count]
         before = names[names.index(name) - 1] if name in names[1:] else None
         return not before or course.chapter_of[before] != course.chapter_of[name]
 
@@ -190,7 +190,7 @@ class Screen:
         course = self.progress.work.course
         chapter = course.chapter_of[name]
         about = course.chapters[chapter]
-        names = [result.name for result in self.progress.counted]
+        names = [result.name for result in self.progress.results_that_count]
         title = self.text(about.title, "bold underline")
         if any(course.chapter_of[each] == chapter for each in names[: names.index(name)]):
             offer = "You are back in this chapter. Press l, and read its lesson to the end."

@@ -12,6 +12,7 @@ from iriskit.learner import check
 from iriskit.learner.progress import Progress
 from iriskit.learner.workspace import Workspace, from_here
 from iriskit.reports.terminal import counted, paragraph, say
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import FAILED, MISSING, NOT_STARTED
 from iriskit.submission import gather, written
 from iriskit.supervisor.launch import Launcher
@@ -51,10 +52,7 @@ def _contents(answers: Path) -> tuple[dict[str, bytes], list[str]]:
     return content, notes
 
 
-def _write(work: Workspace, path: Path, content: dict[str, bytes]) -> None:
-    if path.is_file():
-        backup = files.back_up(path, work.state_folder / "backups")
-        say(f"The earlier {path.name} is kept as {backup}", "dim")
+def _write(path: Path, content: dict[str, bytes]) -> None:
     with files.replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, data in sorted(content.items()):
             archive.writestr(name, data, zipfile.ZIP_DEFLATED)
@@ -68,7 +66,7 @@ def _gaps(progress: Progress, answered: dict[str, str]) -> list[str]:
     """A line for each kind of thing that would cost points."""
     labels = {FAILED: "Failing", NOT_STARTED: "Not started", MISSING: "Missing"}
     gaps = {
-        label: [result.name for result in progress.counted if result.status == status]
+        label: [result.name for result in progress.results_that_count if result.status == status]
         for status, label in labels.items()
     }
     questions = progress.work.assignment.questions if progress.work.assignment else {}
@@ -90,10 +88,14 @@ def submit(work: Workspace, started: Launcher) -> None:
         gather.own_work(work.answers)
     content, notes = _contents(work.answers)
     path = from_here(work.answers.resolve().parent / ZIP_NAME)
-    _write(work, path, content)
-    gathered = _gathered(path)
-    code, prose = _without_zip_name(gathered.files), _without_zip_name(gathered.prose)
-    submitted = work.program(code)
+    if path.is_file():
+        backup = files.back_up(path, work.state_folder / "backups")
+        say(f"The earlier {path.name} is kept as {backup}", "dim")
+    with saying_if_slow(f"Writing {ZIP_NAME}"):
+        _write(path, content)
+        gathered = _gathered(path)
+        code, prose = _without_zip_name(gathered.files), _without_zip_name(gathered.prose)
+        submitted = work.program(code)
     points = work.without_absent_warm_ups(work.choose(), submitted.definitions)
     marked = {name: worth for name, worth in points.items() if name not in work.unmarked}
     progress = check.check(work, submitted, marked, started)

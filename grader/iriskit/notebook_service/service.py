@@ -2,13 +2,14 @@
 
 import ast
 import builtins
+import contextlib
 import json
 import os
 import signal
 import sys
-from collections.abc import Callable
+import threading
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from iriskit.learner.workspace import Workspace, find_workspace
 from iriskit.notebook_service.versions import NotebookState, Version, Versions, versions_of
 from iriskit.reports import feedback, pages
 from iriskit.reports.feedback import Block
+from iriskit.reports.waiting import NOTEBOOK_PACE, Tell, reporting
 from iriskit.result import FAILED, GRADER_ERROR, MISSING, PASSED, Cause, ExerciseResult
 from iriskit.submission import program as programs
 from iriskit.submission.statements import Broken
@@ -58,8 +60,18 @@ def _unset_names(program: programs.Program, name: str) -> list[str]:
 class Service:
     """Each public method is a request. `kit` is the course that came inside the notebook."""
 
-    def __init__(self, kit: Path | None, tell: Callable[[str], None]) -> None:
-        self._kit, self._tell = kit, tell
+    def __init__(self, kit: Path | None) -> None:
+        self._kit = kit
+        # Changes the words that are shown while the current request lasts.
+        self.tell: Tell = lambda doing: None
+        self._warming = threading.Thread(target=self._warm_up, daemon=True)
+        self._warming.start()
+
+    def _warm_up(self) -> None:
+        """Load the suites while the learner reads. If that fails, the first check will say why."""
+        if self._kit:
+            with contextlib.suppress(UserError, GraderError, OSError):
+                self._marking.mark(pool.Job({}, {}))
 
     @cached_property
     def _work(self) -> Workspace:
@@ -87,6 +99,7 @@ class Service:
     def _mark(self, version: Version, points: dict[str, float]) -> Progress:
         work, files = self._work, version.files
         unmarked = () if work.course.is_handout else work.unmarked
+        self._warming.join()
         marks = self._marking.mark(pool.Job(files, points, unmarked=unmarked))
         if marks.status == GRADER_ERROR:
             raise GraderError(marks.reason)
@@ -185,7 +198,7 @@ class Service:
         from iriskit.submission import written
 
         work, versions = self._work, self._versions(notebook)
-        self._tell("Checking every exercise...")
+        self.tell("Checking every exercise")
         progress = self._mark(versions.current, self._exercises_in(versions.current))
         statuses = self._honest_statuses(versions, progress)
         rows = [(each.name, statuses[each.name], progress.worth(each)) for each in progress.results]
@@ -203,7 +216,8 @@ class Service:
         to_do += [name for name in questions if name not in answered]
         heading, status = progress.summary(), "unfinished"
         if ONLY_AS_RUN in statuses.values():
-            heading = f"{progress.n_passed} of {len(progress.counted)} are right as you ran them"
+            n_exercises = len(progress.results_that_count)
+            heading = f"{progress.n_passed} of {n_exercises} are right as you ran them"
             blocks.append(Block("cause", f"{versions.obstacle} {NOT_SEEN}".strip()))
         elif NOT_SAVED in statuses.values():
             heading, status = "Some answers are right, but not saved", NOT_SAVED
@@ -221,10 +235,9 @@ class Service:
         from iriskit.lab.process import lab_html
         from iriskit.lab.request import LabRequest
 
-        request = LabRequest(
-            self._versions(notebook).current.files, data, encoding=encoding, label=label
-        )
-        page = lab_html(self._work.course, request, self._tell)
+        self.tell("Starting the lab")
+        request = LabRequest(self._versions(notebook).current.files, data, encoding, label)
+        page = lab_html(self._work.course, request, self.tell)
         frame = pages.render("lab_frame.html", page=page)
         return {"views": {"text/html": frame, "text/plain": "The lab is shown in a browser."}}
 
@@ -253,11 +266,13 @@ def serve(kit: str) -> None:
     def send(kind: str, value: object) -> None:
         replies.write(json.dumps([kind, value]) + "\n")
 
-    service = Service(Path(kit) if kit else None, lambda doing: send("progress", doing))
+    service = Service(Path(kit) if kit else None)
     for line in sys.stdin.buffer:
         command, arguments = json.loads(line)
         try:
-            send("reply", getattr(service, command)(**arguments))
+            with reporting("Checking", partial(send, "progress"), NOTEBOOK_PACE) as service.tell:
+                reply = getattr(service, command)(**arguments)
+            send("reply", reply)
         except (UserError, OSError) as error:
             send("user", str(error))
         except GraderError as error:

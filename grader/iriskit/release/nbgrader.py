@@ -8,10 +8,9 @@ from pathlib import Path
 from iriskit import shell
 from iriskit.classroom.outside.cells import CONFIG
 from iriskit.course.assignment import ASSIGNMENT_FILE, STUDENT_KIT, Assignment
-from iriskit.course.manifest import own_course_folder
 from iriskit.course.model import Course
 from iriskit.errors import UserError
-from iriskit.release import Files, notebook
+from iriskit.release import Files, notebook, workfolder
 
 README = """\
 # {title}
@@ -39,9 +38,7 @@ check it and hand it in:
     cd ..
     nbgrader submit {name}
 
-The checks here are the public ones. Hidden checks remain: they try the same rules on other
-inputs, so follow each statement in full.
-"""
+{hidden}"""
 
 
 def assignment_name(course: Course, assignment: Assignment) -> str:
@@ -76,6 +73,7 @@ def contents(course: Course, assignment: Assignment, kit_files: Files, folder: P
         course=course.name,
         notebook=course.notebook_name,
         name=name,
+        hidden=workfolder.HIDDEN,
     )
     source = {
         "README.md": readme.encode(),
@@ -94,8 +92,7 @@ def contents(course: Course, assignment: Assignment, kit_files: Files, folder: P
 def next_steps(course: Course, assignment: Assignment, folder: Path) -> list[str]:
     name, place = assignment_name(course, assignment), shell.quote(folder)
     command = f"iriskit grade {place} --assignment {name} --out {name}-marks"
-    if course.root != own_course_folder().resolve():
-        command += f" --course {shell.quote(course.root)}"
+    command += workfolder.course_option(course)
     return [
         f"In that folder, run: nbgrader generate_assignment {name}",
         "Students get release/. source/ holds the solutions.",

@@ -11,8 +11,7 @@ from iriskit.course import data_sets, lessons, stubs
 from iriskit.course.assignment import Assignment
 from iriskit.course.model import Course, Question
 from iriskit.errors import UserError
-from iriskit.release import setup_cell, workfolder
-from iriskit.release.package import split
+from iriskit.release import package, setup_cell, workfolder
 from iriskit.reports import feedback
 from iriskit.submission import program as programs
 from iriskit.submission.module import extent
@@ -128,7 +127,9 @@ def _points(worth: float) -> str:
 
 def _add_exercise(cells: _Cells, course: Course, name: str, code: str, worth: float | None) -> None:
     """`worth` is None for an exercise that is not marked."""
-    terms = UNMARKED if worth is None else f"{_points(worth)} ({split(course, name, worth)})"
+    terms = UNMARKED
+    if worth is not None:
+        terms = f"{_points(worth)} ({workfolder.points_by_check(course, name, worth)})"
     cells.add("markdown", f"about-{name}", f"### `{name}`\n\n{terms}")
     cells.add("code", ANSWER_CELL + name, code, solution=True, locked=False)
     if worth is None:
@@ -222,9 +223,7 @@ def _add_ending(cells: _Cells, course: Course, assignment: Assignment) -> None:
 def build(course: Course, assignment: Assignment, is_source: bool) -> bytes:
     """Only a source notebook holds the references and the model answers."""
     references = programs.build(course.solution_files(), course.chapter_of)
-    chosen = [
-        name for name in course.exercises if name in (*assignment.exercises, *assignment.unmarked)
-    ]
+    chosen = package.points_in_handout(course, assignment)
     cells = _Cells(is_source)
     _add_opening(cells, course, assignment)
     for chapter in course.study_order:

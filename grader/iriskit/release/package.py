@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,6 @@ from iriskit.course.fingerprint import distribution_of, engine_files, files_unde
 from iriskit.course.manifest import MANIFEST, PACKAGE, read_toml
 from iriskit.course.model import Course
 from iriskit.release import Files
-from iriskit.reports.feedback import number
 
 ENGINE_FOLDER = "grader/iriskit/"
 # A handout does not install these.
@@ -111,10 +110,11 @@ def _handout_manifest(course: Course, assignment: Assignment) -> dict[str, Any]:
     }
 
 
-def requirements(course: Course) -> list[str]:
+def requirements(course: Course, leaving_out: Collection[str] = ()) -> list[str]:
     """What pip must install for checking and marking: nothing that only instructors need."""
     ours = [each for each in metadata.requires("iriskit") or [] if "extra ==" not in each]
-    needed = [each for each in ours if re.split(r"[^\w-]", each)[0] not in FOR_INSTRUCTORS_ONLY]
+    unwanted = FOR_INSTRUCTORS_ONLY.union(leaving_out)
+    needed = [each for each in ours if re.split(r"[^\w-]", each)[0] not in unwanted]
     return needed + [distribution_of(library) for library in course.libraries]
 
 
@@ -146,11 +146,6 @@ def stubs(course: Course, names: Iterable[str], folder: str) -> Files:
     return {
         f"{folder}/{chapter}.py": course.stub_file(chapter, names).encode() for chapter in chapters
     }
-
-
-def split(course: Course, name: str, points: float) -> str:
-    checks = course.exercises[name].checks
-    return "; ".join(f"{check.title}: {number(points * check.share)}" for check in checks)
 
 
 def student_kit(course: Course, assignment: Assignment) -> Files:

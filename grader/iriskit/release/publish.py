@@ -7,13 +7,13 @@ from pathlib import Path
 from iriskit import shell
 from iriskit.classroom import times
 from iriskit.course.assignment import Assignment
-from iriskit.course.manifest import own_course_folder
 from iriskit.course.model import Course
 from iriskit.errors import UserError
 from iriskit.release import Files, gradescope, nbgrader, notebook, package, workfolder
 from iriskit.release.rehearsal import rehearse
 from iriskit.reports import feedback
 from iriskit.reports.terminal import counted, say
+from iriskit.reports.waiting import saying_if_slow
 
 AUTOGRADER = "autograder.zip"
 
@@ -23,6 +23,7 @@ def _zipped(content: Files, executable: tuple[str, ...]) -> bytes:
     with zipfile.ZipFile(stream, "w") as archive:
         for name, data in content.items():
             info = zipfile.ZipInfo(name)
+            # These two say that it is a Unix file, and whether it may be run.
             info.create_system = 3
             info.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(info, data, zipfile.ZIP_DEFLATED)
@@ -64,10 +65,9 @@ def _next_steps(course: Course, assignment: Assignment, form: str, folder: Path)
     named = folder if folder.name not in ("", "..") else folder.resolve()
     marks = named.with_name(f"{named.name}-marks")
     command = f"iriskit grade DOWNLOAD --handout {shell.quote(folder)} --out {shell.quote(marks)}"
-    if course.root != own_course_folder().resolve():
-        command += f" --course {shell.quote(course.root)}"
+    command += workfolder.course_option(course)
     return [
-        "Give students that folder. To mark their work, put it in place of DOWNLOAD in:",
+        "Give students that folder. To mark their work, run this with its path as DOWNLOAD:",
         f"    {command}",
     ]
 
@@ -91,11 +91,14 @@ def release(course: Course, folder: Path, form: str, assignment: Assignment) -> 
             times.parse_deadline(assignment.due)
     except ValueError as reason:
         raise UserError(f"--due {assignment.due} is refused: {reason}.") from None
-    kit = package.student_kit(course, assignment)
-    content = contents(course, assignment, form, kit, folder)
-    workfolder.refuse_to_overwrite(folder, content)
-    rehearse(course, assignment, kit)
-    workfolder.write(folder, content)
+    with saying_if_slow("Gathering the files") as tell:
+        kit = package.student_kit(course, assignment)
+        content = contents(course, assignment, form, kit, folder)
+        workfolder.refuse_to_overwrite(folder, content)
+        tell("Checking the references and the stubs")
+        rehearse(course, assignment, kit)
+        tell("Writing the files")
+        workfolder.write(folder, content)
     say(f"Wrote {_summary(assignment)}, to {folder}")
     if assignment.unmarked:
         say(f"These come as unmarked stubs, to build on: {', '.join(assignment.unmarked)}")

@@ -72,5 +72,5 @@ def rehearse(course: Course, assignment: Assignment, kit: Files) -> None:
             of_course = threads.submit(_fault_of_course, course, points)
             of_handout = threads.submit(_fault_of_handout, course, points, kit)
             faults = [of_course.result(), of_handout.result()]
-    for fault in filter(None, faults):
+    if fault := next(filter(None, faults), None):
         raise UserError(f"Nothing was released: {' '.join(fault.split())}")

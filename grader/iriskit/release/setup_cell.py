@@ -13,6 +13,8 @@ from iriskit.release import Files, package
 LEFT_OUT = ("classroom/", "commands/", "release/", "review/", "cli.py", "__main__.py")
 # Of those, the lab reads tables with the first, and the checks know cells by the second.
 KEPT = ("classroom/table.py", "classroom/outside/cells.py")
+# Only the commands use these packages, so the first cell need not download them.
+UNUSED_PACKAGES = ("click", "python-dateutil", "tomli-w", "tzdata", "watchfiles")
 
 # Colab shows only the title. Everything is inside a function, so no name is left behind.
 CELL = '''\
@@ -59,7 +61,7 @@ def kit_in_notebook(course: Course, assignment: Assignment) -> Files:
         if path.endswith(KEPT) or not path.startswith(left_out)
     } | {
         # `jupyter.install` reads these two.
-        "requirements.txt": "\n".join(package.requirements(course)).encode(),
+        "requirements.txt": "\n".join(package.requirements(course, UNUSED_PACKAGES)).encode(),
         "libraries.txt": "\n".join(["numpy", *course.libraries]).encode(),
     }
 

@@ -3,11 +3,11 @@
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 
-from iriskit import files
+from iriskit import files, shell
 from iriskit.course.assignment import Assignment
+from iriskit.course.manifest import own_course_folder
 from iriskit.course.model import Course
 from iriskit.errors import UserError
 from iriskit.release import Files, package
@@ -46,6 +46,7 @@ LEARN = "| `iriskit learn [CHAPTER]` | Shows a lesson |\n"
 LAB = "| `iriskit lab` | Draws `lab.html` with your own functions |\n"
 SOLUTION = "| `iriskit solution NAME` | Shows the reference answer |\n"
 SUBMIT = "| `iriskit submit` | Writes `submission.zip`, and checks it |\n"
+FULL_TRACK_SIGN = "(full track)"
 HIDDEN = """\
 The checks here are the public ones. Hidden checks remain: they try the same rules on other
 inputs, so follow each statement in full.
@@ -104,6 +105,12 @@ def tracks(course: Course) -> str:
     return " ".join(["The exercises come in groups, called tracks.", *present])
 
 
+def course_option(course: Course) -> str:
+    """What a printed command needs at its end, to find this course."""
+    is_own = course.root == own_course_folder().resolve()
+    return "" if is_own else f" --course {shell.quote(course.root)}"
+
+
 def readme(heading: str, *parts: str) -> Files:
     return {"README.md": "\n".join([f"# {heading}\n", *parts]).encode()}
 
@@ -133,20 +140,18 @@ def notebook_readme(course: Course, assignment: Assignment) -> Files:
     return readme(title(course, assignment), *parts)
 
 
-def _points_table(course: Course, chapter: str, points: Mapping[str, float | None]) -> list[str]:
-    """None stands for an exercise that is not marked."""
-    rows = ["| Exercise | Points | Split |", "|---|---|---|"]
-    shows_tracks = len(points) == len(course.exercises)
-    for name, worth in points.items():
-        if course.chapter_of[name] != chapter:
-            continue
-        is_extra = shows_tracks and course.exercises[name].track == "full"
-        label = f"`{name}` (full track)" if is_extra else f"`{name}`"
-        if worth is None:
-            rows.append(f"| {label} | not marked | From an earlier week |")
-        else:
-            rows.append(f"| {label} | {number(worth)} | {package.split(course, name, worth)} |")
-    return rows
+def points_by_check(course: Course, name: str, points: float) -> str:
+    checks = course.exercises[name].checks
+    return "; ".join(f"{check.title}: {number(points * check.share)}" for check in checks)
+
+
+def _points_row(course: Course, name: str, worth: float | None, shows_tracks: bool) -> str:
+    """`worth` is None for an exercise that is not marked."""
+    is_extra = shows_tracks and course.exercises[name].track == "full"
+    label = f"`{name}` {FULL_TRACK_SIGN}" if is_extra else f"`{name}`"
+    if worth is None:
+        return f"| {label} | not marked | From an earlier week |"
+    return f"| {label} | {number(worth)} | {points_by_check(course, name, worth)} |"
 
 
 def _questions(course: Course, assignment: Assignment) -> Files:
@@ -159,15 +164,27 @@ def _questions(course: Course, assignment: Assignment) -> Files:
     return {f"exercises/{QUESTIONS_FILE}": "\n".join(lines).encode()}
 
 
-def exercises(course: Course, assignment: Assignment) -> Files:
-    """The stubs, the written questions, and a page with the rules and each exercise's points."""
+def exercises(course: Course, assignment: Assignment, about_tracks: str = "") -> Files:
+    """The stubs, the written questions, and a page with the rules and each exercise's points.
+
+    Only self-study has tracks. In an assignment, every exercise is asked for.
+    """
     names = package.points_in_handout(course, assignment)
-    points = {name: assignment.exercises.get(name) for name in names}
-    lines = [f"# {title(course, assignment)}", "", "## Rules", "", course.rules]
+    lines = [f"# {title(course, assignment)}", ""]
+    if about_tracks:
+        if any(exercise.track == "full" for exercise in course.exercises.values()):
+            about_tracks += f' The tables below show those with "{FULL_TRACK_SIGN}".'
+        lines += [textwrap.fill(about_tracks, 100), ""]
+    lines += ["## Rules", "", course.rules]
     for chapter in dict.fromkeys(course.chapter_of[name] for name in names):
         about = course.chapters[chapter]
         lines += ["", f"## {about.title}: `{chapter}.py`", "", about.introduction, ""]
-        lines += _points_table(course, chapter, points)
+        lines += ["| Exercise | Points | Split |", "|---|---|---|"]
+        lines += [
+            _points_row(course, name, assignment.exercises.get(name), bool(about_tracks))
+            for name in names
+            if course.chapter_of[name] == chapter
+        ]
     if assignment.questions:
         lines += ["", f"## Written questions: `{QUESTIONS_FILE}`", "", "These are marked by hand."]
     page = {"exercises/README.md": ("\n".join(lines) + "\n").encode()}
@@ -176,7 +193,8 @@ def exercises(course: Course, assignment: Assignment) -> Files:
 
 def for_self_study(course: Course) -> Files:
     ending = f"\n{HIDDEN}" if course.is_handout else SOLUTION
-    about_tracks = [textwrap.fill(text, 100) + "\n"] if (text := tracks(course)) else []
-    front_page = readme(course.title, *about_tracks, _commands(course) + ending)
+    about_tracks = tracks(course)
+    opening = [textwrap.fill(about_tracks, 100) + "\n"] if about_tracks else []
+    front_page = readme(course.title, *opening, _commands(course) + ending)
     everything = Assignment(exercises=course.choose("all"))
-    return exercises(course, everything) | package.data(course) | front_page
+    return exercises(course, everything, about_tracks) | package.data(course) | front_page

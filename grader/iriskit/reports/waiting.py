@@ -10,9 +10,8 @@ from contextlib import contextmanager
 # Takes a few words on what is being done now.
 Tell = Callable[[str], None]
 
-# The seconds before the first report, and between two reports. A line that can be rewritten is
-# shown often. In a pipe or a log, each report is a new line.
-REWRITTEN_PACE, LOG_PACE = (0.8, 0.25), (2.0, 10.0)
+# The seconds before the first report, and between two reports. In a log, each is a new line.
+TERMINAL_PACE, NOTEBOOK_PACE, LOG_PACE = (0.8, 0.25), (1.0, 1.0), (2.0, 10.0)
 
 
 @contextmanager
@@ -55,7 +54,7 @@ def saying_if_slow(doing: str) -> Iterator[Tell]:
     def log(text: str) -> None:
         print(text, file=stream, flush=True)
 
-    show, pace = (rewrite, REWRITTEN_PACE) if stream.isatty() else (log, LOG_PACE)
+    show, pace = (rewrite, TERMINAL_PACE) if stream.isatty() else (log, LOG_PACE)
     try:
         with reporting(doing, show, pace) as tell:
             yield tell
