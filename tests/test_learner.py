@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from iriskit import shell
+from iriskit.course.assignment import choose_assignment
 from iriskit.errors import UserError
 from iriskit.learner.init import init
 from iriskit.learner.learn import find_chapter, lesson
 from iriskit.learner.pager import pages_of
 from iriskit.playground import load_data
+from iriskit.release import workfolder
 from kit import (
     COURSE,
     ZSCORE,
@@ -182,10 +184,29 @@ def zscore(X):
     assert "play" in command or "No check of zscore has failed" in out
 
 
+@pytest.mark.parametrize(
+    ("command", "endless"),
+    [
+        (["play"], "while True: SPREAD = 1"),
+        (["try", "-i", "zscore"], "SPREAD = sum(__import__('itertools').count())"),
+    ],
+)
+def test_try_and_play_skip_an_endless_statement_as_a_check_does(home, command, endless):
+    scaling = f"SPREAD = 1\n{endless}\n" + zscore_doing("X = X * SPREAD")
+    write(home / "exercises", {"scaling.py": scaling})
+    typed = "print('got', zscore(data.X).shape)\n"
+    out = iriskit(*command, cwd=home, input=typed, timeout=300).stdout
+    assert "Skipped scaling.py, line 2 (it " in out and "got (150, 4)" in out
+
+
 def test_the_tracks_are_explained_at_the_start(tmp_path, capsys):
     init(COURSE, tmp_path)
-    for text in (capsys.readouterr().out, (tmp_path / "README.md").read_text("utf-8")):
+    pages = [(tmp_path / name).read_text("utf-8") for name in ("README.md", "exercises/README.md")]
+    for text in (capsys.readouterr().out, *pages):
         assert "main part: 12 exercises. The full track adds 22" in " ".join(text.split())
+    assert pages[1].count("` (full track) |") == 22
+    assigned = workfolder.exercises(COURSE, choose_assignment(COURSE, "all"))
+    assert b"(full track)" not in assigned["exercises/README.md"]
 
 
 def test_try_runs_an_input_that_is_too_large_to_print(home):

@@ -152,9 +152,8 @@ def try_example(name: str | None, stays: bool, answers: Path | None, root: Path 
     with start_workers(work) as started:
         from iriskit.learner.rerun import find_example, rerun
 
-        program = work.program()
-        example = find_example(work, program, name, started)
-    rerun(work, program, example, stays)
+        example = find_example(work, name, started, stays)
+    rerun(work, example, stays)
 
 
 @click.command()
@@ -166,9 +165,12 @@ def play(data: str | None, answers: Path | None, root: Path | None) -> None:
 
     DATA is one of the course's data sets. Without it, the first is loaded.
     """
-    from iriskit.learner.prompt import play
+    work = _open(answers, root)
+    with start_workers(work) as started:
+        from iriskit.learner.prompt import own_code, play
 
-    play(_open(answers, root), data)
+        own = own_code(work, started) if work.answers.exists() else None
+    play(work.course, own, data)
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import hashlib
 import tarfile
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from iriskit import files
 from iriskit.course.manifest import MANIFEST
@@ -18,10 +18,11 @@ def unpacked_course(archive: Path, into: Path) -> Path:
     try:
         with tarfile.open(archive) as kit:
             for member in kit:
-                parts = PurePosixPath(member.name).parts[1:]
-                is_wanted = ".." not in parts and parts[:2] != ("grader", "iriskit")
+                path = Path(member.name.partition("/")[2])
+                is_inside = not path.anchor and ".." not in path.parts
+                is_wanted = is_inside and not path.is_relative_to("grader/iriskit")
                 if is_wanted and member.isfile() and (stream := kit.extractfile(member)):
-                    content[Path(*parts)] = stream.read()
+                    content[path] = stream.read()
     except (tarfile.TarError, EOFError):
         raise UserError(f"{archive} is damaged. Fetch the assignment again.") from None
     # The manifest comes last, because it shows that the rest is there.

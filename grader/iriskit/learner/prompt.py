@@ -7,33 +7,80 @@ import linecache
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
 from iriskit.course import data_sets
+from iriskit.course.model import Course
 from iriskit.errors import UserError
 from iriskit.files import in_empty_folder
+from iriskit.grading.retry import despite_kills
 from iriskit.learner.workspace import Workspace
 from iriskit.reports.terminal import paragraph, say
+from iriskit.reports.waiting import saying_if_slow
+from iriskit.submission.needs import Position
 from iriskit.submission.program import Program
+from iriskit.supervisor.launch import Launcher
+from iriskit.supervisor.runner import Runner
+from iriskit.supervisor.watchdog import Stopped
 from iriskit.worker.loader import Loader
 from iriskit.worker.wire import Channel
 
 
-class _SkipReporter:
-    """Takes the place of the channel on which a worker tells the grader what it loads."""
+@dataclass(frozen=True)
+class OwnCode:
+    """A learner's program, without the top-level statements that a check would stop."""
 
-    def __init__(self, program: Program) -> None:
-        self._modules = program.modules
+    program: Program
+    # Each statement that is left out. The one that was stopped has the reason.
+    left_out: dict[Position, str | None]
+
+    @classmethod
+    def tried_in(cls, runner: Runner, names: Iterable[str]) -> "OwnCode":
+        """Load these answers in a worker first. An endless statement can be stopped there."""
+        for name in names:
+            with contextlib.suppress(Stopped):
+                runner.renew_time()
+                runner.call([name], None)
+        return cls(runner.program, {each: runner.skipped.get(each) for each in runner._banned})
+
+    def _say_skipped(self, file: str, number: int, reason: str) -> None:
+        module = self.program.modules[file]
+        place = module.source.place(module.statements[number].node.lineno)
+        paragraph(f"Skipped {place} ({reason}).", "dim")
 
     def send(self, kind: str, **about: Any) -> None:
+        """The loader calls this in place of the channel on which a worker tells what it loads."""
         if kind == "skip":
-            module = self._modules[about["file"]]
-            place = module.source.place(module.statements[about["number"]].node.lineno)
-            paragraph(f"Skipped {place} ({about['error']['text']}).", "dim")
+            self._say_skipped(about["file"], about["number"], about["error"]["text"])
+
+    def load(self) -> Loader:
+        """As marking loads it, so a syntax error in one answer does not stop the others."""
+        for file, module in self.program.modules.items():
+            lines = [f"{line}\n" for line in module.source.lines]
+            # Tracebacks look a file up by the name in its code, and the debugger by its full path.
+            for name in (file, os.path.normcase(os.path.abspath(file))):  # noqa: PTH100
+                linecache.cache[name] = (0, None, lines, name)
+        for position, reason in sorted(self.left_out.items()):
+            if reason:
+                self._say_skipped(*position, reason)
+        return Loader(cast(Channel, self), self.program.for_worker(self.left_out), {}, _describe)
+
+
+def own_code(work: Workspace, started: Launcher) -> OwnCode:
+    """All the answers, as they are saved now."""
+    program = work.program()
+
+    def try_in_worker() -> OwnCode:
+        with contextlib.closing(Runner(started, program, program.seed)) as runner:
+            return OwnCode.tried_in(runner, program.definitions)
+
+    with saying_if_slow("Loading your code"):
+        return despite_kills(started, try_in_worker)
 
 
 def _describe(error: BaseException) -> dict[str, Any]:
@@ -60,16 +107,6 @@ def without_input() -> Iterator[None]:
         yield
     finally:
         sys.stdin = keyboard
-
-
-def load(program: Program) -> Loader:
-    """As marking loads it, so a syntax error in one answer does not stop the others."""
-    for file, module in program.modules.items():
-        lines = [f"{line}\n" for line in module.source.lines]
-        # Tracebacks look a file up by the name in its code, and the debugger by its full path.
-        for name in (file, os.path.normcase(os.path.abspath(file))):  # noqa: PTH100
-            linecache.cache[name] = (0, None, lines, name)
-    return Loader(cast(Channel, _SkipReporter(program)), program.for_worker(()), {}, _describe)
 
 
 def show_traceback(error: BaseException, program: Program) -> None:
@@ -107,11 +144,11 @@ def open_prompt(names: dict[str, Any]) -> None:
         code.interact(banner="", local=names, exitmsg="")
 
 
-def play(work: Workspace, data_name: str | None) -> None:
+def play(course: Course, own: OwnCode | None, data_name: str | None) -> None:
     """`iriskit play`: a prompt with the data, and with the answers if there are any here."""
     names: dict[str, Any] = {}
     try:
-        path = data_sets.find_table(work.course, data_name)
+        path = data_sets.find_table(course, data_name)
         data = data_sets.read_table(path)
     except UserError:
         if data_name:
@@ -124,9 +161,8 @@ def play(work: Workspace, data_name: str | None) -> None:
         say("  class_names    what each label stands for")
         say("  feature_names  what each column of X measures")
         say("  data           all four together, as data.X, data.y and so on")
-    if work.answers.exists():
-        program = work.program()
-        with beside(program.files_to_open):
-            names |= answers_in(program, load(program))
+    if own:
+        with beside(own.program.files_to_open):
+            names |= answers_in(own.program, own.load())
         say("NumPy is here as np. So are your own functions, as they are saved now.")
     open_prompt(names)

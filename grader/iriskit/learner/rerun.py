@@ -19,6 +19,7 @@ from iriskit.checks.call import Call, CheckFailed
 from iriskit.course import data_sets
 from iriskit.errors import UserError
 from iriskit.grading.marker import Marker, with_marker
+from iriskit.grading.retry import despite_kills
 from iriskit.learner import check, prompt
 from iriskit.learner.progress import Progress
 from iriskit.learner.workspace import Workspace
@@ -36,8 +37,9 @@ MOST_PRINTED_CELLS = 100
 
 @dataclass(frozen=True)
 class Example:
-    """A call from the checks, with what the checks said of the answer."""
+    """A call from the checks, with the code that it runs and what the checks said of that."""
 
+    own: prompt.OwnCode
     call: Call
     # The names of the parameters of a method, or of the exercise itself for "".
     parameters: Callable[[str], list[str]]
@@ -60,7 +62,23 @@ def _call_to_show(marker: Marker, answer: Answer, has_failed: bool) -> Call | No
     return answer.history[0] if answer.history else None
 
 
-def find_example(work: Workspace, program: Program, name: str, started: Launcher) -> Example:
+def _find_in_worker(
+    marker: Marker, program: Program, result: ExerciseResult, stays: bool
+) -> Example:
+    context, name = marker.context, result.name
+    with closing(Runner(context.launcher, program, program.seed, context.spies)) as runner:
+        answer = Answer(name, runner, context)
+        call = _call_to_show(marker, answer, has_failed=result.status == FAILED)
+        if call is None:
+            raise UserError(f"{name} has no public test, so there is no example to run.")
+        own = prompt.OwnCode.tried_in(runner, program.definitions if stays else [name])
+    return Example(own, call, answer.parameters, result)
+
+
+def find_example(work: Workspace, name: str, started: Launcher, stays: bool) -> Example:
+    """With `stays`, the other answers are made ready too, for a prompt."""
+    program = work.program()
+
     def find(marker: Marker) -> Example:
         (result,) = check.mark(work, marker, program, {name: 1.0}).exercises
         chosen = program.definitions.get(name)
@@ -70,15 +88,10 @@ def find_example(work: Workspace, program: Program, name: str, started: Launcher
             failure = result.failures[0]
             place = f" It is at {failure.place}." if failure.place else ""
             raise UserError(f"Python can't read {name}, so it can't run. {failure.problem}{place}")
-        with closing(Runner(started, program, program.seed, marker.context.spies)) as runner:
-            answer = Answer(name, runner, marker.context)
-            with saying_if_slow("Looking for the example"):
-                call = _call_to_show(marker, answer, has_failed=result.status == FAILED)
-        if call is None:
-            raise UserError(f"{name} has no public test, so there is no example to run.")
-        return Example(call, answer.parameters, result)
+        return despite_kills(started, lambda: _find_in_worker(marker, program, result, stays))
 
-    return with_marker(work.course, {name: 1.0}, started, find)
+    with saying_if_slow("Looking for the example"):
+        return with_marker(work.course, [name], started, find)
 
 
 def _show_files(files: dict[str, bytes]) -> None:
@@ -154,19 +167,17 @@ def _show_verdict(example: Example, names: dict[str, Any]) -> None:
             paragraph(f"Likely cause: {failure.cause.text}", "yellow")
 
 
-def rerun(work: Workspace, program: Program, example: Example, stays: bool) -> None:
+def rerun(work: Workspace, example: Example, stays: bool) -> None:
     """With `stays`, it ends at a prompt."""
-    result, names = example.result, dict[str, Any]()
+    program, result = example.own.program, example.result
+    names: dict[str, Any] = {}
     if result.status == FAILED:
         say(f"This is the example that {result.name} fails on. Ctrl+C stops it.", "dim")
     else:
         say(f"No check of {result.name} has failed, so this is their first example.", "dim")
-    data = None
-    with contextlib.suppress(UserError):
-        data = data_sets.read_table(data_sets.find_table(work.course, None))
     _show_files(example.call.files)
     with prompt.beside(program.files_to_open | example.call.files):
-        loader = prompt.load(program)
+        loader = example.own.load()
         try:
             with _guarding_memory():
                 with prompt.without_input():
@@ -185,6 +196,8 @@ def rerun(work: Workspace, program: Program, example: Example, stays: bool) -> N
             )
             return
         paragraph(f"You can use {', '.join([*names, 'np'])} and your own functions.")
-        if data:
+        with contextlib.suppress(UserError):
+            data = data_sets.read_table(data_sets.find_table(work.course, None))
+            names.setdefault("data", data)
             paragraph("The course's data set is `data.X` and `data.y`, as in `iriskit play`.")
-        prompt.open_prompt(prompt.answers_in(program, loader) | {"data": data} | names)
+        prompt.open_prompt(prompt.answers_in(program, loader) | names)

@@ -13,10 +13,7 @@ from iriskit.course.model import Course
 NOT_RUN = ("iriskit", "lessons", "stubs")
 
 
-def may_run(found: Course, installed: Course) -> bool:
-    """A student's kit trusts the student's own folders. The full kit trusts only its own checks."""
-    if installed.is_handout or found.root == installed.root:
-        return True
+def has_only_our_checks(found: Course, installed: Course) -> bool:
     if not found.is_handout:
         return False
     for path in files_under(found.root / "grader", leaving_out=NOT_RUN):

@@ -19,6 +19,7 @@ from iriskit.learner.progress import Progress, status_of
 from iriskit.learner.screen import Panel, Screen
 from iriskit.learner.workspace import Workspace
 from iriskit.reports.terminal import console, say
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import FAILED, PASSED, ExerciseResult
 from iriskit.submission import gather
 from iriskit.supervisor.launch import Launcher
@@ -60,7 +61,8 @@ class _Results:
             or name not in program.definitions
             or (self._results[name].status != PASSED and program.definitions[name].file in saved)
         }
-        marks = check.mark(self._work, self._marker, program, stale)
+        with saying_if_slow("Checking"):
+            marks = check.mark(self._work, self._marker, program, stale)
         before, after = self._results, self._results | {r.name: r for r in marks.exercises}
         self._files, self._fingerprints, self._results = files, fingerprints, after
         self.just_passed = tuple(

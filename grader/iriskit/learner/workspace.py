@@ -10,7 +10,6 @@ from iriskit.course.assignment import ASSIGNMENT_FILE, STUDENT_KIT, Assignment, 
 from iriskit.course.manifest import MANIFEST, load_course
 from iriskit.course.model import Course
 from iriskit.errors import UserError
-from iriskit.learner.trust import may_run
 from iriskit.shell import quote
 
 if TYPE_CHECKING:
@@ -113,6 +112,15 @@ def _course_in(top: Path) -> Course | None:
     return None
 
 
+def _may_run(found: Course, installed: Course) -> bool:
+    """A student's kit trusts the student's own folders. The full kit trusts only its own checks."""
+    if installed.is_handout or found.root == installed.root:
+        return True
+    from iriskit.learner.trust import has_only_our_checks
+
+    return has_only_our_checks(found, installed)
+
+
 def _answers_in(top: Path, course: Course) -> Path:
     """exercises/, or else the notebook, even if it has been renamed."""
     if (top / EXERCISES_FOLDER).is_dir():
@@ -136,7 +144,7 @@ def find_workspace(answers: Path | None = None, root: Path | None = None) -> Wor
     course = load_course(root)
     found = _course_in(top) if top and not root and top != course.root else None
     assignment = None
-    if found and may_run(found, course):
+    if found and _may_run(found, course):
         course = found
     elif found and not found.exercises.keys() <= course.exercises.keys():
         raise UserError(
