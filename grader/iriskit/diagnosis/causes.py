@@ -11,10 +11,11 @@ from iriskit.checks.answer import INPUT_CHANGED
 from iriskit.checks.call import Call, CheckFailed
 from iriskit.checks.mistakes import Mistake
 from iriskit.diagnosis import crashes, missing, patterns, slips, stops
-from iriskit.diagnosis.code import Code, attribute_assignments, methods
+from iriskit.diagnosis.code import Code
 from iriskit.diagnosis.crashes.crash import crashes_of
 from iriskit.diagnosis.example import is_small
 from iriskit.diagnosis.matching import Match, diagnose, is_comparable, is_telling
+from iriskit.diagnosis.nodes import attribute_assignments, methods
 from iriskit.diagnosis.pairs import pair
 from iriskit.diagnosis.recording import Recording
 from iriskit.diagnosis.slips.arrays import changes_argument
@@ -102,8 +103,8 @@ def _of_stop(failed: CheckFailed, code: Code, recording: Recording) -> Finding:
     if not loop:
         return Finding(stops.CAUSES.get(failed.limit), failed.where)
     endless = stops.endless_loop(loop, recording) if is_small(failed.call) else None
-    is_about_time = endless or failed.limit in ("time", "total_time")
-    where = code.site(loop).line if is_about_time else failed.where
+    is_about_time = endless or failed.limit in stops.TIME_LIMITS
+    where = code.place(loop) if is_about_time else failed.where
     return Finding(endless or stops.CAUSES.get(failed.limit), where)
 
 
@@ -129,43 +130,49 @@ def _first_slip(candidates: Iterable[slips.Slip], run: Run) -> Finding | None:
     for slip in candidates:
         if blame := slip(run):
             node, text = blame
-            return Finding(Cause(slip.__name__, text), run.code.site(node).line if node else None)
+            return Finding(Cause(slip.__name__, text), run.code.place(node) if node else None)
     return None
 
 
 def _line_of_wrong_result(run: Run, cause: Cause | None) -> Line | None:
     call, code = run.call, run.code
-    if cause and cause.name in slips.LOCATES:
-        found = _first_slip([slips.LOCATES[cause.name]], run)
-        return found.where if found else None
     if cause == INPUT_CHANGED:
         statement = changes_argument(run)
-        return code.site(statement).line if statement else None
+        return code.place(statement) if statement else None
     actual, expected = call.actual, call.expected
     if actual is not None and actual.dtype.kind == "f" and not np.isfinite(actual).all():
         is_wanted = expected is not None and expected.dtype.kind == "f" and np.isnan(expected).any()
         if not is_wanted and call.reply.warned:
             return next(iter(call.reply.warned.values()))
-    if call.args is None:
-        places = [each for each in attribute_assignments(code.main) if each.attr == call.member]
-        is_filled_later = any(run.recording[each].shape == (0,) for each in places)
-        if len(places) == 1 and run.recording[places[0]].cells is not None and not is_filled_later:
-            is_final = call.gave(run.recording[places[0]].cells)
-            return code.site(places[0]).line if is_final else None
-    return None
+    return _line_of_attribute(run) if call.args is None else None
+
+
+def _line_of_attribute(run: Run) -> Line | None:
+    """The only line that sets the attribute which was read, if it made the final value."""
+    places = [each for each in attribute_assignments(run.code.main) if each.attr == run.call.member]
+    if len(places) != 1:
+        return None
+    value = run.recording[places[0]]
+    # An empty list is filled by later lines.
+    if value.cells is None or value.shape == (0,) or not run.call.gave(value.cells):
+        return None
+    return run.code.place(places[0])
 
 
 def _of_wrong_result(run: Run, evidence: Evidence, cause: Cause | None) -> Finding:
     code = run.code
-    if cause and cause.name == patterns.no_return.name and code.main:
+    name = cause.name if cause else ""
+    if name in slips.LOCATES:
+        found = _first_slip([slips.LOCATES[name]], run)
+        return Finding(cause, found.where if found else None)
+    if name == patterns.no_return.name and isinstance(code.main, ast.FunctionDef):
         line = unindented_line(code.program.modules[code.file], code.main)
-        if line and isinstance(code.main, ast.FunctionDef):
+        if line:
             return Finding(NOT_INDENTED, (code.file, line))
-    if not (cause and cause.name in slips.LOCATES):
-        # A NaN is a sign of a slip more often than it is the slip itself.
-        is_open = not cause or cause.name == patterns.not_finite.name
-        if found := _first_slip([*slips.CERTAIN, *(slips.LIKELY if is_open else [])], run):
-            return found
+    # A NaN is a sign of a slip more often than it is the slip itself.
+    is_open = name in ("", patterns.not_finite.name)
+    if found := _first_slip([*slips.CERTAIN, *(slips.LIKELY if is_open else [])], run):
+        return found
     if not cause and (match := diagnose(run.call, patterns.VAGUE, is_comparable(run.call))):
         cause = match.cause
     return Finding(cause, _line_of_wrong_result(run, cause))

@@ -1,114 +1,34 @@
-"""Questions about a learner's code, answered from its syntax tree."""
+"""The functions and classes that one exercise may run, and how their pieces relate."""
 
 import ast
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeVar
+from functools import cached_property
 
+from iriskit.diagnosis.nodes import (
+    Node,
+    assignments_of,
+    attribute_assignments,
+    called_name,
+    line_of,
+    methods,
+    nodes_in,
+)
 from iriskit.submission.program import Program
+from iriskit.supervisor.reply import Line
 
-Node = TypeVar("Node", bound=ast.AST)
-
-MOST_QUOTED = 44
-# Functions that turn an axis, or a whole array, into single numbers.
-REDUCTIONS = {"sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "median", "norm"}
-REDUCTIONS |= {"average", "amin", "amax", "prod", "ptp"}
-
-
-class Site(NamedTuple):
-    """A piece of a learner's code, and the file that holds it."""
-
-    file: str
-    node: ast.AST
-
-    @property
-    def line(self) -> tuple[str, int]:
-        return self.file, line_of(self.node)
-
-
-def line_of(node: ast.AST) -> int:
-    return getattr(node, "lineno", 0)
-
-
-def source(node: ast.AST) -> str:
-    """The code of an expression, with its middle left out if it is long."""
-    text = ast.unparse(node)
-    if len(text) <= MOST_QUOTED:
-        return text
-    if isinstance(node, ast.Call) and len(name := ast.unparse(node.func)) < MOST_QUOTED - 5:
-        return f"{name}(...)"
-    return f"{text[: MOST_QUOTED - 20].rstrip()} ... {text[-15:].lstrip()}"
-
-
-def quote(node: ast.AST) -> str:
-    return f"`{source(node)}`"
-
-
-def operand(node: ast.AST) -> str:
-    """The code of an expression, in brackets if it needs them before a dot or an index."""
-    is_atom = isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.List)
-    return source(node) if is_atom else f"({source(node)})"
-
-
-def called_name(node: ast.AST | None) -> str:
-    """The name in `sum(x)`, `np.sum(x)` or `x.sum()`. It is empty if the node is no call."""
-    match node:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
-            return name
-    return ""
-
-
-@lru_cache(maxsize=64)
-def _in_line_order(root: ast.AST) -> list[ast.AST]:
-    return sorted(ast.walk(root), key=line_of)
-
-
-def nodes_in(root: ast.AST | None, kind: type[Node]) -> list[Node]:
-    """The nodes of one kind, in the order of their lines."""
-    return [node for node in _in_line_order(root) if isinstance(node, kind)] if root else []
-
-
-def names_in(root: ast.AST) -> set[str]:
-    return {node.id for node in nodes_in(root, ast.Name)}
-
-
-def assigned_names(root: ast.AST | None) -> list[ast.Name]:
-    return [node for node in nodes_in(root, ast.Name) if isinstance(node.ctx, ast.Store)]
-
-
-def parameters(function: ast.FunctionDef | None) -> list[ast.arg]:
-    if not function:
-        return []
-    return [*function.args.posonlyargs, *function.args.args, *function.args.kwonlyargs]
-
-
-def methods(owner: ast.ClassDef | None) -> dict[str, ast.FunctionDef]:
-    body = owner.body if owner else []
-    return {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
-
-
-def attribute_assignments(owner: ast.AST | None) -> list[ast.Attribute]:
-    """Each place where something like `self.name` is given a value."""
-    return [
-        node
-        for node in nodes_in(owner, ast.Attribute)
-        if isinstance(node.ctx, ast.Store) and isinstance(node.value, ast.Name)
-    ]
+MOST_ASSIGNMENTS_FOLLOWED = 3
 
 
 class Code:
-    """The functions and classes that one exercise may run."""
+    """A learner's definition of one exercise, with the helpers that it uses."""
 
     def __init__(self, program: Program, exercise: str) -> None:
         self.program, self.exercise = program, exercise
         chosen = program.definitions[exercise]
         self.file = chosen.file
-        self._main = getattr(chosen.definition, "node", None)
-
-    @property
-    def main(self) -> ast.FunctionDef | ast.ClassDef | None:
-        """The definition of the exercise itself."""
-        return self._main if isinstance(self._main, ast.FunctionDef | ast.ClassDef) else None
+        node = getattr(chosen.definition, "node", None)
+        # The definition of the exercise itself.
+        self.main = node if isinstance(node, ast.FunctionDef | ast.ClassDef) else None
 
     @cached_property
     def definitions(self) -> dict[ast.FunctionDef | ast.ClassDef, str]:
@@ -119,7 +39,7 @@ class Code:
             for file, module in self.program.modules.items()
             for statement in module.statements
             if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-            if statement.node.name in names or statement.node is self._main
+            if statement.node.name in names or statement.node is self.main
         }
 
     def definition(self, name: str) -> ast.FunctionDef | ast.ClassDef | None:
@@ -132,7 +52,7 @@ class Code:
         return {
             child: node
             for root in self.definitions
-            for node in ast.walk(root)
+            for node in nodes_in(root, ast.AST)
             for child in ast.iter_child_nodes(node)
         }
 
@@ -144,9 +64,6 @@ class Code:
 
     def enclosing(self, node: ast.AST | None, kind: type[Node]) -> Node | None:
         return next((each for each in self.around(node) if isinstance(each, kind)), None)
-
-    def statement_of(self, node: ast.AST | None) -> ast.stmt | None:
-        return next((each for each in self.around(node) if isinstance(each, ast.stmt)), None)
 
     @cached_property
     def functions(self) -> list[ast.FunctionDef]:
@@ -160,27 +77,26 @@ class Code:
         """A function and the helpers that it calls. Another exercise has feedback of its own."""
         found = [function] if function else []
         for caller in found:
-            called = (
-                set(map(called_name, nodes_in(caller, ast.Call))) - self.program.definitions.keys()
-            )
+            called = set(map(called_name, nodes_in(caller, ast.Call)))
+            called -= self.program.definitions.keys()
             found += [each for each in self.functions if each.name in called and each not in found]
         return found
 
-    def site(self, node: ast.AST) -> Site:
+    def place(self, node: ast.AST) -> Line:
+        """The file and the line in which a piece of code begins."""
         root = list(self.around(node))[-1]
         files = (file for definition, file in self.definitions.items() if definition is root)
-        return Site(next(files, self.file), node)
+        return next(files, self.file), line_of(node)
 
     def line_number(self, node: ast.AST) -> int:
         """As the learner's editor shows it. A notebook counts the lines of each cell from 1."""
-        file, line = self.site(node).line
-        return cell_and_line(self.program, file, line)[1]
+        return cell_and_line(self.program, *self.place(node))[1]
 
     def on_line(self, file: str, line: int) -> list[ast.AST]:
         """The statements and expressions that begin on a line, with the inner ones first."""
         roots = (root for root, its_file in self.definitions.items() if its_file == file)
-        nodes = [node for root in roots for node in ast.walk(root) if line_of(node) == line]
-        return nodes[::-1]
+        nodes = [node for root in roots for node in nodes_in(root, ast.AST)]
+        return [node for node in reversed(nodes) if line_of(node) == line]
 
     def method_on_line(self, file: str, line: int) -> str:
         """The name of the method that a line belongs to, if it belongs to one."""
@@ -193,7 +109,7 @@ class Code:
 
     def origin(self, node: ast.AST) -> ast.AST:
         """For a name, the expression that the nearest assignment above gave it. Else the node."""
-        for _ in range(3):
+        for _ in range(MOST_ASSIGNMENTS_FOLLOWED):
             binding = self.binding(node)
             statement = self.parents.get(binding) if binding else None
             if not isinstance(statement, ast.Assign):
@@ -211,14 +127,10 @@ class Code:
             return None
         for outer in self.around(node):
             for loop in getattr(outer, "generators", ()):
-                for target in assigned_names(loop.target):
-                    if target.id == node.id:
-                        return target
-        above = [
-            each
-            for each in assigned_names(self.enclosing(node, ast.FunctionDef))
-            if each.id == node.id and each.lineno < node.lineno
-        ]
+                if targets := assignments_of(node.id, loop.target):
+                    return targets[0]
+        assignments = assignments_of(node.id, self.enclosing(node, ast.FunctionDef))
+        above = [each for each in assignments if each.lineno < node.lineno]
         return above[-1] if above else None
 
     def loop_over(self, node: ast.AST) -> ast.expr | None:

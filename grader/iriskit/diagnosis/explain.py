@@ -6,7 +6,7 @@ from contextlib import closing
 from iriskit.checks.answer import INPUT_CHANGED, Answer
 from iriskit.checks.call import Call, CheckFailed
 from iriskit.checks.mistakes import Mistake
-from iriskit.diagnosis import causes, example
+from iriskit.diagnosis import causes, example, stops
 from iriskit.diagnosis.code import Code
 from iriskit.diagnosis.comparison import comparison
 from iriskit.diagnosis.crashes.crash import crashes_of
@@ -27,7 +27,7 @@ def _printed(call: Call) -> str:
 
 
 def _is_worth_a_second_run(failed: CheckFailed) -> bool:
-    if failed.call.reply.error or failed.limit in ("time", "total_time"):
+    if failed.call.reply.error or failed.limit in stops.TIME_LIMITS:
         return True
     if failed.limit not in ("", "memory") or failed.cause not in (None, INPUT_CHANGED):
         return False
@@ -42,7 +42,7 @@ def _add_findings(
     failure.cause, where = causes.finding(failed, failure.cause, evidence, recording)
     point_to(failure, code.program, where)
     if function := causes.called_function(call, code):
-        failure.method = code.method_on_line(*(where or code.site(function).line))
+        failure.method = code.method_on_line(*(where or code.place(function)))
     failure.trace = walkthrough(function, code, recording, where)
     failure.clash = next(map(clash_of, crashes_of(call, code, recording)), None)
 

@@ -5,11 +5,11 @@ number in a traceback or a warning tells exactly which piece it came from, on an
 """
 
 import ast
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from iriskit.diagnosis.code import Code, parameters
+from iriskit.diagnosis.code import Code
+from iriskit.diagnosis.nodes import effects
 from iriskit.submission.compiled import compiled
 from iriskit.submission.program import Program
 from iriskit.worker.recorder import RECORD
@@ -18,45 +18,6 @@ from iriskit.worker.recorder import RECORD
 LEFT_ALONE = ("annotation", "returns", "pattern", "format_spec", "type_params", "decorator_list")
 # These are no values of their own, or they can be read from the code.
 NOT_RECORDED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
-# Methods that change their object.
-IN_PLACE_METHODS = {"append", "extend", "insert", "add", "update", "sort", "reverse", "fill"}
-IN_PLACE_METHODS |= {"remove", "pop", "shuffle", "partition"}
-
-
-def _variable(node: ast.expr) -> ast.expr | None:
-    """`D` for `D[i][j]`, and `self.means_` for `self.means_[0]`."""
-    while isinstance(node, ast.Subscript | ast.Starred):
-        node = node.value
-    root = node.value if isinstance(node, ast.Attribute) else node
-    return node if isinstance(root, ast.Name) else None
-
-
-def _targets(target: ast.expr) -> Iterator[ast.expr]:
-    if isinstance(target, ast.Tuple | ast.List):
-        for item in target.elts:
-            yield from _targets(item)
-    else:
-        yield target
-
-
-def effects(statement: ast.AST) -> dict[ast.AST, ast.expr]:
-    """The variables that a statement sets or changes, each under the node that records it."""
-    changed: dict[ast.AST, ast.expr] = {}
-    match statement:
-        case ast.FunctionDef():
-            names = (each for each in parameters(statement) if each.arg != "self")
-            return {each: ast.Name(each.arg, ast.Load()) for each in names}
-        case ast.Assign(targets=targets):
-            changed = {each: each for target in targets for each in _targets(target)}
-        case ast.AugAssign(target=target) | ast.For(target=target):
-            changed = {each: each for each in _targets(target)}
-        case ast.AnnAssign(target=target, value=ast.expr()):
-            changed = {target: target}
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr="shuffle"), args=[shuffled])):
-            changed = {statement: shuffled}
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=method))):
-            changed = {statement: owner} if method in IN_PLACE_METHODS else {}
-    return {key: variable for key, each in changed.items() if (variable := _variable(each))}
 
 
 def _on_line(node: Any, number: int) -> Any:

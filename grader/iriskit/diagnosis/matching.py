@@ -23,7 +23,13 @@ class Match(NamedTuple):
         return self.mistake.cause(self.detail)
 
 
+def calls_like(call: Call) -> list[Call]:
+    """This call and the others of its attempt that gave the same part, method or attribute."""
+    return [other for other in call.history if other.step == call.step]
+
+
 def is_comparable(call: Call) -> bool:
+    """Whether the result and the expected one are arrays that can be compared cell by cell."""
     actual, expected = call.actual, call.expected
     return actual is not None and expected is not None and comparable(actual, expected)
 
@@ -45,9 +51,8 @@ def diagnose(call: Call, suspects: Iterable[Mistake], must_fit_all: bool = False
     is_enough = is_telling(call)
     others = [
         other
-        for other in ([] if call.reply.error or call.expected_error else call.history)
+        for other in ([] if call.reply.error or call.expected_error else calls_like(call))
         if other is not call
-        and other.step == call.step
         and (other.expected is None) == (call.expected is None)
         and not (is_enough and other.has_failed)
     ]

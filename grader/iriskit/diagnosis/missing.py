@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from iriskit.diagnosis.code import nodes_in
+from iriskit.diagnosis.nodes import nodes_in
 from iriskit.diagnosis.skips import skipped_statements
 from iriskit.diagnosis.wording import closest, listed
 from iriskit.result import Cause
@@ -31,24 +31,26 @@ def skipped_definition(error: Raised, runner: Runner) -> Cause | None:
     return None
 
 
-def _imported_names(runner: Runner) -> set[str]:
-    statements = (each for module in runner.program.modules.values() for each in module.statements)
+def _is_imported(name: str, runner: Runner) -> bool:
+    statements = runner.program.statements.values()
     aliases = (alias for each in statements for alias in nodes_in(each.node, ast.alias))
-    return {alias.asname or alias.name.partition(".")[0] for alias in aliases}
+    return any(name == (alias.asname or alias.name.partition(".")[0]) for alias in aliases)
 
 
 def _import_with_suffix(runner: Runner, error: Raised) -> tuple[Cause, Line] | None:
     """The import behind an error, if it is like `from helpers.py import name`."""
-    for file, module in runner.program.modules.items():
-        for statement in module.statements:
-            for node in nodes_in(statement.node, ast.ImportFrom):
-                given = node.module or ""
-                names = [alias.asname or alias.name for alias in node.names]
-                stem = given.removesuffix(".py")
-                is_blamed = _missing_name(error) in names or f"named '{stem}" in error.message
-                if stem != given and is_blamed:
-                    text = f"Leave `.py` out of an import. Write `from {stem} import ...`."
-                    return Cause("bad_import", text), (file, node.lineno)
+    for (file, _), statement in runner.program.statements.items():
+        # Most statements are ruled out here, which is far quicker than reading their trees.
+        if not any(name.endswith(".py") for name in statement.outer_names):
+            continue
+        for node in nodes_in(statement.node, ast.ImportFrom):
+            given = node.module or ""
+            names = [alias.asname or alias.name for alias in node.names]
+            stem = given.removesuffix(".py")
+            is_blamed = _missing_name(error) in names or f"named '{stem}" in error.message
+            if stem != given and is_blamed:
+                text = f"Leave `.py` out of an import. Write `from {stem} import ...`."
+                return Cause("bad_import", text), (file, node.lineno)
     return None
 
 
@@ -61,9 +63,10 @@ def missing_library(
         return None
     if with_suffix := _import_with_suffix(runner, error):
         return with_suffix
-    missing: dict[str, Line | None] = {}
-    if "NameError" not in error.kinds or _missing_name(error) in _imported_names(runner):
-        missing.update(runner.missing_libraries(exercise))
+    missing: dict[str, Line | None] = dict(runner.missing_libraries(exercise))
+    # A name that no import sets is not missing because of a library.
+    if missing and "NameError" in error.kinds and not _is_imported(_missing_name(error), runner):
+        missing.clear()
     if found := re.search(r"No module named '(\w+)'", error.message):
         missing.setdefault(found[1], error.where)
     usual = USUAL_NAMES.get(_missing_name(error))

@@ -9,7 +9,7 @@ import numpy as np
 from iriskit.checks.call import Call
 from iriskit.checks.mistakes import Mistake
 from iriskit.diagnosis import patterns
-from iriskit.diagnosis.matching import diagnose, is_comparable, is_telling
+from iriskit.diagnosis.matching import calls_like, diagnose, is_comparable, is_telling
 from iriskit.result import Cause
 from iriskit.supervisor.reply import Reply
 
@@ -83,7 +83,7 @@ def pair(call: Call, suspects: list[Mistake]) -> Cause | None:
         is_changed = not call.gave(undone.actual)
         if not (is_shape_mended or (is_changed and is_telling(undone))):
             continue
-        others = [each for each in call.history if each is not call and each.step == call.step]
+        others = [each for each in calls_like(call) if each is not call]
         history += filter(None, [undone, *(_undone(each, undo, history) for each in others)])
         if match := diagnose(undone, _exact_mistakes(undone, suspects)):
             second = match.cause

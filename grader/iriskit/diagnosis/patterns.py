@@ -11,7 +11,7 @@ import numpy as np
 from iriskit.checks.call import Call
 from iriskit.checks.compare import as_array, comparable
 from iriskit.checks.mistakes import Mistake
-from iriskit.diagnosis.matching import is_comparable, is_telling
+from iriskit.diagnosis.matching import calls_like, is_comparable, is_telling
 from iriskit.worker.chance import UNSET
 from iriskit.worker.wire import Opaque
 
@@ -74,7 +74,7 @@ _of_values = _where(lambda a, e: a.shape == e.shape and _are_numbers(a, e))
 
 def _peers(call: Call) -> list[tuple[Array, Array]]:
     """The actual and expected numbers of each call of the same kind as this one."""
-    pairs = [(other.actual, other.expected) for other in call.history if other.step == call.step]
+    pairs = [(other.actual, other.expected) for other in calls_like(call)]
     return [
         (actual.astype(float), expected.astype(float))
         for actual, expected in pairs
@@ -93,6 +93,7 @@ def _pooled(call: Call) -> tuple[Array, Array] | None:
 
 
 def _follows(call: Call, relation: Callable[[Array], Array]) -> Verdict:
+    """True if the actual values are this function of the expected ones."""
     # The first cell rules most relations out, and at far less cost than all the cells do.
     actual, expected = (
         np.asarray(each, float).ravel()[:1] for each in (call.actual, call.expected)
@@ -103,15 +104,16 @@ def _follows(call: Call, relation: Callable[[Array], Array]) -> Verdict:
     return (pooled and np.allclose(pooled[0], relation(pooled[1]), rtol=1e-6, atol=1e-9)) or None
 
 
-def is_varied(call: Call, expected: Array) -> bool:
+def _is_varied(call: Call, expected: Array) -> bool:
     """Whether a pattern in this result is more than chance."""
     return is_telling(call) or len(np.unique(expected)) > 3 or expected.size > 8
 
 
 def is_distinctive(call: Call, expected: Array) -> bool:
     """Whether hitting the expected value can't be chance."""
+    # Simple fractions, such as 1/2, 1/3 or 1/5, turn up by chance.
     has_fractions = expected.dtype.kind == "f" and (expected * 60 % 1 > 1e-6).any()
-    return bool(has_fractions) or is_varied(call, expected)
+    return bool(has_fractions) or _is_varied(call, expected)
 
 
 def _type_name(call: Call) -> str:
@@ -282,7 +284,7 @@ def one_short(call: Call, actual: Array, expected: Array) -> Verdict:
 def edge_unfilled(call: Call, actual: Array, expected: Array) -> Verdict:
     """The {} is never filled in. Check where your range or slice starts and ends."""
     is_enough = expected.dtype.kind == "f" or call.wrong.sum() > 2
-    if not (expected.ndim and is_enough and is_varied(call, expected)):
+    if not (expected.ndim and is_enough and _is_varied(call, expected)):
         return None
     for axis, index, name in _ends(expected):
         unfilled = expected.copy()
@@ -314,7 +316,7 @@ def wrapped_around(call: Call, actual: Array, expected: Array) -> Verdict:
 def reversed_order(call: Call, actual: Array, expected: Array) -> Verdict:
     """The right values come in reverse order."""
     is_reversed = call.gave(expected[..., ::-1]) or call.gave(expected[::-1])
-    return is_reversed if is_varied(call, expected) or not is_reversed else None
+    return is_reversed if _is_varied(call, expected) or not is_reversed else None
 
 
 @_of_values
@@ -375,11 +377,9 @@ def truncated(call: Call, actual: Array, expected: Array) -> Verdict:
     if not (np.any(actual) and np.any(expected != np.round(expected))):
         return None
     # A value such as 2 may have been 1.9999999 before it was cut off.
-    nearly = (expected * (1 - 1e-9), expected * (1 + 1e-9))
+    lower, upper = expected * (1 - 1e-9), expected * (1 + 1e-9)
     cuts = (np.trunc, np.floor)
-    return (
-        any(np.all((actual == cut(nearly[0])) | (actual == cut(nearly[1]))) for cut in cuts) or None
-    )
+    return any(np.all((actual == cut(lower)) | (actual == cut(upper))) for cut in cuts) or None
 
 
 @_of_values
@@ -416,7 +416,7 @@ def _row_count(call: Call) -> int:
 def row_count_factor(call: Call, actual: Array, expected: Array) -> Verdict:
     """Your values are {}."""
     n = _row_count(call)
-    peers = [other for other in call.history if other.step == call.step and is_comparable(other)]
+    peers = list(filter(is_comparable, calls_like(call)))
     # One small count could equal any other factor by chance.
     if n < 2 or not np.any(expected) or (n < 5 and len(set(map(_row_count, peers))) < 2):
         return None
@@ -466,6 +466,10 @@ def reshuffled(call: Call, actual: Array, expected: Array) -> Verdict:
     return (same and expected.dtype.kind == "f" and len(np.unique(expected)) > 3) or None
 
 
+def _step_in_words(name: str, axis: int | None) -> str:
+    return f"the {name}" if axis is None else f"the {name} along axis {axis}"
+
+
 @_where(lambda actual, expected: _are_numbers(actual, expected) and actual.ndim > expected.ndim)
 def step_missing(call: Call, actual: Array, expected: Array) -> Verdict:
     """The last step is missing: {} of your result is the right one."""
@@ -478,7 +482,7 @@ def step_missing(call: Call, actual: Array, expected: Array) -> Verdict:
             reduced = step(actual, axis=axis)
             is_right = reduced.shape == expected.shape and np.allclose(reduced, expected)
             if is_right and np.any(expected) and np.ptp(actual.astype(float), axis=axis).any():
-                return f"the {name}" if axis is None else f"the {name} along axis {axis}"
+                return _step_in_words(name, axis)
     return None
 
 
@@ -490,7 +494,7 @@ def step_too_many(call: Call, actual: Array, expected: Array) -> Verdict:
     for axis in [None, *range(expected.ndim)]:
         for name, step in REDUCTIONS.items():
             if call.gave(step(expected, axis=axis)):
-                return f"the {name}" if axis is None else f"the {name} along axis {axis}"
+                return _step_in_words(name, axis)
     return None
 
 
@@ -506,7 +510,7 @@ def input_returned(call: Call, actual: Array, expected: Array) -> Verdict:
 @_of_values
 def ignores_input(call: Call, actual: Array, expected: Array) -> Verdict:
     """The result is {} whatever the input is."""
-    failed = [other for other in call.history if other.step == call.step and other.has_failed]
+    failed = [other for other in calls_like(call) if other.has_failed]
     if len(failed) < 2 or not (pooled := _pooled(call)):
         return None
     return f"{pooled[0][0]:g}" if np.all(pooled[0] == pooled[0][0]) else None

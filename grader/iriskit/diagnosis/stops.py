@@ -2,8 +2,8 @@
 
 import ast
 
-from iriskit.diagnosis.code import Code, names_in, nodes_in, quote
-from iriskit.diagnosis.instrument import effects
+from iriskit.diagnosis.code import Code
+from iriskit.diagnosis.nodes import effects, names_in, nodes_in, quote
 from iriskit.diagnosis.recording import Recording
 from iriskit.diagnosis.wording import listed
 from iriskit.result import Cause
@@ -13,10 +13,10 @@ ENDLESS_TURNS = 300
 ENDLESS_LOOP = "endless_loop"
 
 TOO_SLOW = Cause("time_limit", "A loop never ends, or does far more work than the exercise needs.")
+TIME_LIMITS = ("time", "total_time")
 # By the limit that was passed.
 CAUSES = {
-    "time": TOO_SLOW,
-    "total_time": TOO_SLOW,
+    **dict.fromkeys(TIME_LIMITS, TOO_SLOW),
     "sleep": Cause("sleep_limit", "Your code sleeps, or waits for something that never comes."),
     "memory": Cause(
         "memory_limit",
@@ -52,7 +52,7 @@ def _why_endless(loop: ast.For | ast.While, recording: Recording) -> str | None:
     }
     updates = [key for key, name in changes if names_in(name) & tested]
     if tested and not updates:
-        names = listed(f"`{name}`" for name in sorted(tested)).replace(" and ", " or ")
+        names = listed((f"`{name}`" for name in sorted(tested)), "or")
         return f"No line inside it changes {names}, so {quote(loop.test)} stays true."
     if updates and max(map(recording.times, updates)) < recording.turns(loop) / 10:
         return f"{quote(loop.test)} stays true, because the line that changes it is not reached."

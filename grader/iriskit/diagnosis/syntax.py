@@ -10,9 +10,10 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
-from iriskit.diagnosis.code import nodes_in, parameters
 from iriskit.diagnosis.labels import group_of, point_to
+from iriskit.diagnosis.nodes import nodes_in, parameters
 from iriskit.diagnosis.wording import closest
 from iriskit.result import Cause, Failure
 from iriskit.submission.module import Module
@@ -83,11 +84,15 @@ class BadLine:
     def text(self) -> str:
         return self.lines[self.broken.line - 1] if 0 < self.broken.line <= len(self.lines) else ""
 
-    @property
+    @cached_property
     def code(self) -> str:
         """The line without its comment, and with each string emptied."""
         emptied = STRINGS_AND_COMMENTS.sub(lambda found: '""' if found[1] else "", self.text[:500])
         return emptied.strip()
+
+    @property
+    def has_open_bracket(self) -> bool:
+        return sum(map(self.code.count, "([{")) > sum(map(self.code.count, ")]}"))
 
     def says(self, pattern: str) -> re.Match[str] | None:
         """Look for a pattern in the message, which Python wrote."""
@@ -147,13 +152,8 @@ def indentation(bad: BadLine) -> str | None:
 
 def missing_colon(bad: BadLine) -> str | None:
     found = re.match(BLOCK_WORDS, bad.code)
-    is_open = sum(map(bad.code.count, "([{")) > sum(map(bad.code.count, ")]}"))
-    if (
-        found
-        and not is_open
-        and not bad.code.endswith(":")
-        and bad.says("expected ':'|invalid syn")
-    ):
+    lacks_colon = not (bad.has_open_bracket or bad.code.endswith(":"))
+    if found and lacks_colon and bad.says("expected ':'|invalid syntax"):
         return f"A line that starts with `{found[1]}` must end with a colon, `:`."
     return None
 
@@ -169,8 +169,7 @@ def unbalanced_brackets(bad: BadLine) -> str | None:
             f"A `{found[2]}` is still open when the `{found[1]}` comes. Close the brackets in the "
             "reverse of the order in which they were opened."
         )
-    opened, closed = (sum(map(bad.code.count, brackets)) for brackets in ("([{", ")]}"))
-    if opened > closed and not bad.code.endswith((",", "(", "[", "{")):
+    if bad.has_open_bracket and not bad.code.endswith((",", "(", "[", "{")):
         return "This line opens more brackets than it closes."
     return None
 
@@ -196,9 +195,8 @@ def misplaced_equals(bad: BadLine) -> str | None:
         return "To store into an array, use square brackets: `a[i, j] = value`."
     is_in_test = re.match(r"(if|elif|while|return|assert)\b", bad.code)
     is_in_index = re.search(r"\[[^\]()]*[^=!<>]=[^=]", bad.code)
-    if has_single and (is_in_test or is_in_index) and bad.says("'=='|invalid syntax"):
-        return "A single `=` stores a value. To compare two values, write `==`."
-    if bad.says("expression cannot contain assignment"):
+    is_comparison = has_single and (is_in_test or is_in_index) and bad.says("'=='|invalid syntax")
+    if is_comparison or bad.says("expression cannot contain assignment"):
         return "A single `=` stores a value. To compare two values, write `==`."
     if bad.says("cannot assign to") and re.match(r"[\w.]+\s*(\*\*|[*/+])\s*[\w.]+\s*=", bad.code):
         return (
@@ -264,11 +262,6 @@ RULES: list[Callable[[BadLine], str | None]] = [
 ]
 
 
-def _cause(broken: Broken, lines: list[str]) -> Cause | None:
-    bad = BadLine(broken, lines)
-    return next((Cause(rule.__name__, text) for rule in RULES if (text := rule(bad))), None)
-
-
 def unindented_line(module: Module, definition: ast.AST) -> int | None:
     """The first line after a definition that is meant to be inside it, but is not indented."""
     end = getattr(definition, "end_lineno", None) or 0
@@ -288,12 +281,15 @@ def unindented_line(module: Module, definition: ast.AST) -> int | None:
         for each in module.broken
         if end < each.line < stop and "'return' outside function" in each.message
     ]
-    is_stub = not nodes_in(definition, ast.Return)
-    return min([*strays, *(node.lineno for node in later)]) if strays and is_stub else None
+    if not strays or nodes_in(definition, ast.Return):
+        return None
+    return min([*strays, *(node.lineno for node in later)])
 
 
 def syntax_failure(program: Program, file: str, broken: Broken) -> Failure:
-    failure = Failure(broken.message, _cause(broken, program.modules[file].source.lines))
+    bad = BadLine(broken, program.modules[file].source.lines)
+    causes = (Cause(rule.__name__, text) for rule in RULES if (text := rule(bad)))
+    failure = Failure(broken.message, next(causes, None))
     failure.group, failure.is_syntax_error = group_of(failure), True
     point_to(failure, program, (file, broken.line))
     return failure

@@ -2,27 +2,14 @@
 
 import ast
 
-from iriskit.diagnosis.code import Code, cell_and_line, line_of, nodes_in, source
-from iriskit.diagnosis.instrument import effects
+from iriskit.diagnosis.code import Code, cell_and_line
+from iriskit.diagnosis.nodes import effects, line_of, nodes_in, operands, source
 from iriskit.diagnosis.recording import Recording
 from iriskit.diagnosis.wording import at_a_glance
 from iriskit.result import TracedLine
 from iriskit.supervisor.reply import Line
 
 MOST_FUNCTIONS, MOST_LINES, MOST_VALUES, MOST_COLUMNS = 3, 60, 6, 120
-
-
-def operands(node: ast.AST) -> list[ast.AST]:
-    """The expressions whose values an operation takes."""
-    match node:
-        case ast.Call(func=function, args=args, keywords=keywords):
-            owner = [function.value] if isinstance(function, ast.Attribute) else []
-            return [*owner, *args, *(keyword.value for keyword in keywords)]
-        case ast.Subscript(value=owner_node, slice=ast.Tuple(elts=indices)):
-            return [owner_node, *indices]
-        case ast.For(iter=first) | ast.If(test=first) | ast.While(test=first):
-            return [first]
-    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
 
 
 def _outcome(statement: ast.stmt, recording: Recording) -> tuple[list[str], int]:
@@ -61,7 +48,7 @@ def _docstring_lines(function: ast.FunctionDef) -> range:
 def _traced(
     function: ast.FunctionDef, code: Code, recording: Recording, marked: Line | None
 ) -> list[TracedLine]:
-    file = code.site(function).file
+    file, _ = code.place(function)
     values: dict[int, list[str]] = {}
     times: dict[int, int] = {}
     for statement in nodes_in(function, ast.stmt):

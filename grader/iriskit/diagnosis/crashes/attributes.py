@@ -9,20 +9,20 @@ from collections import Counter
 
 import numpy as np
 
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.crashes.crash import Crash
+from iriskit.diagnosis.nodes import (
+    IN_PLACE_METHODS,
     REDUCTIONS,
-    assigned_names,
+    assignments_of,
     attribute_assignments,
     called_name,
     methods,
     nodes_in,
     operand,
-    parameters,
+    parameter_names,
     quote,
     source,
 )
-from iriskit.diagnosis.crashes.crash import Crash
-from iriskit.diagnosis.instrument import IN_PLACE_METHODS
 from iriskit.diagnosis.wording import closest, type_words
 from iriskit.supervisor.values import Value
 
@@ -30,6 +30,8 @@ from iriskit.supervisor.values import Value
 KNOWN_OWNERS: dict[str, object] = {
     "numpy": np,
     "numpy.linalg": np.linalg,
+    "numpy.random": np.random,
+    "numpy.random._generator.Generator": np.random.Generator,
     "math": math,
     "csv": csv,
     "random": random,
@@ -37,9 +39,9 @@ KNOWN_OWNERS: dict[str, object] = {
     "_io.TextIOWrapper": io.TextIOWrapper,
     **{kind.__name__: kind for kind in (list, tuple, dict, set, str, Counter)},
 }
-LENGTH = "len({x})"
+COMMON_ATTRIBUTES = {*dir(np.ndarray), *dir(list), *dir(str)}
 # Attributes that other languages and libraries have, with the way to write them here.
-ON_ANY_VALUE = {"length": LENGTH, "len": LENGTH, "lenght": LENGTH, "size": LENGTH}
+ON_ANY_VALUE = dict.fromkeys(("length", "len", "lenght", "size"), "len({x})")
 ON_ARRAYS = {
     "extend": "np.concatenate([{x}, more])",
     "index": "np.flatnonzero({x} == value)[0]",
@@ -89,14 +91,9 @@ ON_OTHERS = {
     "Generator": {"randint": "{x}.integers", "rand": "{x}.random", "sample": "{x}.choice"},
 }
 # NumPy 2 dropped these, and does not name a replacement for all of them.
-REMOVED = {"product": "prod", "alltrue": "all", "sometrue": "any", "in1d": "isin", "NAN": "nan"}
-REMOVED |= {
-    "row_stack": "vstack",
-    "NaN": "nan",
-    "Inf": "inf",
-    "Infinity": "inf",
-    "float_": "float64",
-}
+REMOVED = {"product": "prod", "alltrue": "all", "sometrue": "any", "in1d": "isin"}
+REMOVED |= {"row_stack": "vstack", "float_": "float64"}
+REMOVED |= {"NaN": "nan", "NAN": "nan", "Inf": "inf", "Infinity": "inf"}
 
 
 def _lacking(crash: Crash) -> tuple[str, str]:
@@ -155,8 +152,8 @@ def _why_none(crash: Crash, node: ast.AST) -> str:
         return f"{quote(origin)} gives None when the key is not there."
     if isinstance(origin, ast.Constant) and origin is not node:
         return f"Line {code.line_number(origin)} sets it to None, and nothing has replaced that."
-    given = parameters(crash.function) + parameters(methods(crash.owner).get("__init__"))
-    if isinstance(origin, ast.Name) and origin.id in {each.arg for each in given}:
+    given = parameter_names(crash.function) + parameter_names(methods(crash.owner).get("__init__"))
+    if isinstance(origin, ast.Name) and origin.id in given:
         return f"The argument `{origin.id}` may be None. Handle that case first, with `is None`."
     return ""
 
@@ -164,7 +161,7 @@ def _why_none(crash: Crash, node: ast.AST) -> str:
 def none_used(crash: Crash) -> str | None:
     if not crash.is_a("TypeError", "AttributeError", "ValueError", "IndexError"):
         return None
-    suspects = [*crash.operands, *filter(None, [crash.stored])]
+    suspects = crash.inputs
     if isinstance(crash.node, ast.ListComp | ast.GeneratorExp):
         suspects += [loop.iter for loop in crash.node.generators]
     is_named = crash.says("NoneType")
@@ -204,12 +201,13 @@ def attribute_not_set(crash: Crash) -> str | None:
             f"`self.{name}` is set on line {code.line_number(place)}, in "
             f"`{method.name if method else kind}`, but that line had not run yet."
         )
-    module = code.program.modules[code.site(owner).file]
+    file, _ = code.place(owner)
+    module = code.program.modules[file]
     strays = [*(each.node for each in module.statements), *nodes_in(owner, ast.FunctionDef)]
     if any(isinstance(each, ast.FunctionDef) and each.name == name for each in strays):
         return f"`def {name}` is not directly inside the class. Indent it as the other methods are."
     for method in methods(owner).values():
-        if name in {each.id for each in assigned_names(method)}:
+        if assignments_of(name, method):
             return (
                 f"`{method.name}` sets `{name}` without `self.`, so it is gone when that method "
                 f"ends. Write `self.{name} = ...`."
@@ -218,7 +216,7 @@ def attribute_not_set(crash: Crash) -> str | None:
         if not crash.node:
             return f"Your class calls it `{meant}`. The statement asks for exactly `{name}`."
         return f"There is no `self.{name}`. Did you mean `self.{meant}`?"
-    if name in {each.arg for each in parameters(methods(owner).get("__init__"))}:
+    if name in parameter_names(methods(owner).get("__init__")):
         return f"`__init__` is given `{name}`, but does not keep it. Add `self.{name} = {name}`."
     if isinstance(crash.parent, ast.Attribute) and crash.parent.attr == "append":
         return f"`self.{name}` must exist before you add to it. Write `self.{name} = []` first."
@@ -273,19 +271,16 @@ def no_such_attribute(crash: Crash) -> str | None:
     if kind != "numpy" and name in dir(np) and callable(getattr(np, name)):
         if is_module:
             return f"`{name}` is not in `{kind}`. NumPy has it: `np.{name}`."
-        if name not in dir(np.ndarray) + dir(list) + dir(str):
+        if name not in COMMON_ATTRIBUTES:
             return (
                 f"`{name}` is a function of NumPy, not a method. Write `np.{name}({source(node)})`."
             )
-    owners = KNOWN_OWNERS | {"numpy.random": np.random}
-    owners["numpy.random._generator.Generator"] = np.random.Generator
-    known = [each for each in dir(owners.get(kind)) if not each.startswith("_")]
     if text := _text_method_misplaced(crash, node, crash[node], name):
         return text
-    exists_elsewhere = not is_module and name in dir(np.ndarray) + dir(list) + dir(str)
+    known = [each for each in dir(KNOWN_OWNERS.get(kind)) if not each.startswith("_")]
     longer = [each for each in known if each.startswith(f"{name}_")]
     meant = longer[0] if len(longer) == 1 else closest(name, known)
-    if meant and not exists_elsewhere:
+    if meant and (is_module or name not in COMMON_ATTRIBUTES):
         return f"There is no `.{name}`. Did you mean `{operand(node)}.{meant}`?"
     return None
 

@@ -5,13 +5,23 @@ import builtins
 
 import numpy as np
 
-from iriskit.diagnosis.code import called_name, methods, operand, parameters, quote, source
 from iriskit.diagnosis.crashes.crash import Crash
+from iriskit.diagnosis.nodes import (
+    called_name,
+    elements,
+    is_numpy_call,
+    methods,
+    operand,
+    parameter_names,
+    quote,
+    source,
+)
 from iriskit.diagnosis.patterns import LAZY_TYPES
 from iriskit.diagnosis.wording import closest, counted, listed, type_words, written
 
 MAKE_ARRAYS = ("zeros", "ones", "empty", "full", "random")
 JOIN_ARRAYS = ("concatenate", "vstack", "hstack", "stack", "column_stack")
+ITERATORS = ("zip", "map", "filter", "generator", "reader", "TextIOWrapper")
 # What other libraries call NumPy's and Python's keywords, and some of those that get misspelt.
 FOREIGN_KEYWORDS = {"dim": "axis", "axes": "axis", "type": "dtype", "sep": "delimiter"}
 COMMON_KEYWORDS = """axis keepdims dtype ddof minlength weights return_counts return_inverse
@@ -21,11 +31,7 @@ WRONG_KEYWORD = r"keyword argument '(\w+)'|'(\w+)' is an invalid keyword|no keyw
 # Functions that beginners often get wrong: their names, the words of the error, and how they work.
 MISUSES = [
     ("append", "exactly one", "`append` adds one item. Put a pair in brackets: `append((a, b))`."),
-    (
-        "append",
-        "missing",
-        "`np.append` takes an array and new values, and returns a new array.",
-    ),
+    ("append", "missing", "`np.append` takes an array and new values, and returns a new array."),
     (
         "maximum minimum",
         "positional",
@@ -36,11 +42,7 @@ MISUSES = [
     ("power pow", "argument", "`{name}` takes the values and the exponent. A square is `x ** 2`."),
     ("dot matmul", "argument", "`{name}` multiplies two arrays: `np.dot(a, b)`, or `a @ b`."),
     ("where", "both or neither", "Give `np.where` a value for each case: `np.where(test, a, b)`."),
-    (
-        "get",
-        "at least 1",
-        "To compare keys by their values, pass `d.get` with no `()`.",
-    ),
+    ("get", "at least 1", "To compare keys by their values, pass `d.get` with no `()`."),
     ("rand randn", "'tuple'", "Unlike `np.zeros`, `{name}` takes each length as its own argument."),
     ("quantile", "range", "`np.quantile` takes fractions such as 0.25, and `np.percentile` 25."),
     ("bincount", "negative", "`np.bincount` counts labels from 0 up, and one of these is below 0."),
@@ -69,16 +71,17 @@ MISUSES = [
 NOT_A_NUMBER = r"(?:could not convert string|invalid literal)[^'\"]*(['\"])(.*?)\1"
 
 
-def _arguments(crash: Crash) -> list[ast.expr]:
-    return crash.node.args if isinstance(crash.node, ast.Call) else []
-
-
 def _function(crash: Crash) -> str:
     return source(crash.node.func) if isinstance(crash.node, ast.Call) else ""
 
 
-def why_float(crash: Crash, node: ast.AST) -> str:
-    """How to get an integer in place of this float."""
+def float_with_cure(crash: Crash, node: ast.AST) -> str:
+    """Says that a value is a float, and how to get an integer in its place."""
+    what = f"is the float {written(crash[node])}" if crash[node].is_number else "holds floats"
+    return f"{quote(node)} {what}. {_cure_for_float(crash, node)}"
+
+
+def _cure_for_float(crash: Crash, node: ast.AST) -> str:
     origin = crash.code.origin(node)
     if any(isinstance(each, ast.Div) for each in ast.walk(origin)) and not called_name(origin):
         return "`/` always gives a float. Use `//`, or `int(...)`."
@@ -95,7 +98,7 @@ def why_float(crash: Crash, node: ast.AST) -> str:
 
 def shape_not_tuple(crash: Crash) -> str | None:
     """Several arguments where NumPy wants one that holds them all."""
-    given, name = _arguments(crash), _function(crash)
+    given, name = crash.arguments, _function(crash)
     if len(given) < 2 or not crash.is_a("TypeError", "ValueError"):
         return None
     together = ", ".join(map(source, given))
@@ -113,7 +116,7 @@ def shape_not_tuple(crash: Crash) -> str | None:
 
 
 def bincount_weights(crash: Crash) -> str | None:
-    given = _arguments(crash)
+    given = crash.arguments
     if crash.called != "bincount" or len(given) != 2 or not crash.is_a("ValueError"):
         return None
     if crash[given[1]].is_number or (not crash.is_exact and crash.says("too small depth")):
@@ -182,7 +185,7 @@ def python_function_on_array(crash: Crash) -> str | None:
 
 def _wrong_keyword(crash: Crash, keyword: str) -> str | None:
     own = _own_function(crash)
-    known = [each.arg for each in parameters(own)] if own else COMMON_KEYWORDS.split()
+    known = parameter_names(own) if own else COMMON_KEYWORDS.split()
     if meant := (not own and FOREIGN_KEYWORDS.get(keyword)) or closest(keyword, known):
         return f"`{crash.called}` has no `{keyword}=`. Did you mean `{meant}=`?"
     if own:
@@ -211,7 +214,7 @@ def _own_function(crash: Crash) -> ast.FunctionDef | None:
 
 
 def _wrong_arguments_for(crash: Crash, own: ast.FunctionDef) -> str:
-    names = [each.arg for each in parameters(own)]
+    names = parameter_names(own)
     is_method = isinstance(crash.code.parents.get(own), ast.ClassDef)
     if is_method and names[:1] != ["self"] and not own.decorator_list:
         return (
@@ -223,7 +226,7 @@ def _wrong_arguments_for(crash: Crash, own: ast.FunctionDef) -> str:
             f"Your `{own.name}` does not take the arguments that the stub's does, and the checks "
             "call it with those. Put the stub's `def` line back."
         )
-    given = _arguments(crash)
+    given = crash.arguments
     if is_method and given and source(given[0]) == "self":
         return f"Python passes `self` by itself. Leave it out of the call to `{own.name}`."
     if is_method and crash.operands and crash[crash.operands[0]].type_name == "class":
@@ -263,10 +266,10 @@ def lazy_argument(crash: Crash) -> str | None:
     """NumPy takes a generator and its kin for one object, and looks at none of its items."""
     for node in crash.operands:
         origin = crash.code.origin(node)
-        is_wrapped = isinstance(origin, ast.Call) and called_name(origin) in ("array", "asarray")
+        is_wrapped = called_name(origin) in ("array", "asarray")
         if isinstance(origin, ast.Call) and is_wrapped and origin.args:
             node = origin.args[0]
-        elif not _function(crash).startswith(("np.", "numpy.")):
+        elif not is_numpy_call(crash.node):
             continue
         if crash[node].type_name in LAZY_TYPES:
             return (
@@ -277,7 +280,7 @@ def lazy_argument(crash: Crash) -> str | None:
 
 
 def needs_one_dimension(crash: Crash) -> str | None:
-    given = _arguments(crash)
+    given = crash.arguments
     if not (given and crash.says("object too deep|too small depth|must be 1")):
         return None
     value = crash[given[0]]
@@ -302,7 +305,7 @@ def array_as_number(crash: Crash) -> str | None:
             f"One cell holds one number, but {crash.fact(stored)}. It may still need a sum, or an "
             "index."
         )
-    many = next((each for each in _arguments(crash) if crash[each].shape), None)
+    many = next((each for each in crash.arguments if crash[each].shape), None)
     if not many:
         return None
     name = {"pow": "power", "fabs": "abs"}.get(crash.called, crash.called)
@@ -312,7 +315,7 @@ def array_as_number(crash: Crash) -> str | None:
             f"`{name}` converts one number, but {crash.fact(many)}. To convert them all, write "
             f"`{whole}.astype({name})`."
         )
-    if _function(crash).startswith(("np.", "numpy.")) or name not in dir(np):
+    if is_numpy_call(crash.node) or name not in dir(np):
         return None
     return (
         f"`{_function(crash)}` takes one number, but {crash.fact(many)}. `np.{name}` works on "
@@ -324,17 +327,14 @@ def needs_integer(crash: Crash) -> str | None:
     signs = r"interpreted as an integer|Cannot cast array data from|scalar index|must be integer"
     if not (crash.called and crash.says(signs + r"|sequence of integers|'float|SeedSequence")):
         return None
-    given = [part for each in crash.operands for part in getattr(each, "elts", [each])]
+    given = [part for each in crash.operands for part in elements(each)]
     if crash.called in ("reshape", "repeat", "tile", "argpartition", "partition", "choice"):
         given = given[::-1]
     floats = [each for each in given if crash[each].kind == "f"]
     if crash.called != "bincount":
         floats = [each for each in floats if crash[each].is_number]
-    for node in floats[:1]:
-        what = f"is the float {written(crash[node])}" if crash[node].is_number else "holds floats"
-        return (
-            f"`{crash.called}` needs integers, but {quote(node)} {what}. {why_float(crash, node)}"
-        )
+    if floats:
+        return f"`{crash.called}` needs integers, but {float_with_cure(crash, floats[0])}"
     for node in given:
         if crash.called == "bincount" and crash[node].is_text:
             return (
@@ -345,7 +345,7 @@ def needs_integer(crash: Crash) -> str | None:
             is_shape = getattr(crash.code.origin(node), "attr", "") == "shape"
             cure = f"{source(node)}[0]" if is_shape else f"len({source(node)})"
             return f"`{crash.called}` needs a count, but {crash.fact(node)}. Did you mean `{cure}`?"
-    second = _arguments(crash)[1:2]
+    second = crash.arguments[1:2]
     if crash.called in ("max", "min", "sum", "mean") and second and crash[second[0]].shape:
         is_extreme = crash.called in ("max", "min")
         cure = f" To compare cell by cell, use `np.{crash.called}imum`." if is_extreme else ""
@@ -366,9 +366,7 @@ def not_a_collection(crash: Crash) -> str | None:
             return f"{crash.fact(node)}, where a list or an array is needed.{start}"
         if value.type_name == "set":
             return f"{quote(node)} is a set, which has no order. Use `sorted({source(node)})`."
-        if value.type_name in ("zip", "map", "filter", "generator", "reader", "TextIOWrapper") or (
-            value.type_name.startswith("dict_")
-        ):
+        if value.type_name in ITERATORS or value.type_name.startswith("dict_"):
             return (
                 f"{quote(node)} is {type_words(value)}, which gives its items one at a time. Make "
                 f"a list of it first: `list({source(node)})`."
@@ -405,7 +403,7 @@ def not_a_number(crash: Crash) -> str | None:
 
 
 def bad_sample(crash: Crash) -> str | None:
-    given = _arguments(crash)
+    given = crash.arguments
     if crash.says("[Pp]opulation must be a sequence") and given:
         return f"`random.sample` takes a list, not an array. Use `list({source(given[0])})`."
     if crash.says("larger (sample )?than population") and len(given) > 1:

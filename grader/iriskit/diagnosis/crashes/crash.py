@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 
 from iriskit.checks.call import Call
-from iriskit.diagnosis.code import Code, called_name, quote
+from iriskit.diagnosis.code import Code
+from iriskit.diagnosis.nodes import called_name, operands, quote
 from iriskit.diagnosis.recording import Recording
-from iriskit.diagnosis.walkthrough import operands
 from iriskit.diagnosis.wording import described, written
 from iriskit.supervisor.reply import Raised
 from iriskit.supervisor.values import Value
@@ -66,6 +66,16 @@ class Crash:
         return [each for each in given if self[each].type_name != "module"]
 
     @property
+    def inputs(self) -> list[ast.AST]:
+        """The operands and, left of an `=`, the expression that is being stored."""
+        return [*self.operands, self.stored] if self.stored else self.operands
+
+    @property
+    def arguments(self) -> list[ast.expr]:
+        """Those without a name, if the node is a call."""
+        return self.node.args if isinstance(self.node, ast.Call) else []
+
+    @property
     def sides(self) -> list[tuple[ast.AST, Value]]:
         """The two sides of an operator, or none if the node is no operator."""
         match self.node:
@@ -74,6 +84,10 @@ class Crash:
             case ast.AugAssign(target=target, value=right):
                 return [(target, self._old_value(self.node)), (right, self[right])]
         return []
+
+    @property
+    def sides_or_operands(self) -> list[tuple[ast.AST, Value]]:
+        return self.sides or [(each, self[each]) for each in self.operands]
 
     def _old_value(self, statement: ast.AugAssign) -> Value:
         target = statement.target

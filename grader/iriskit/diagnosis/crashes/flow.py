@@ -1,10 +1,11 @@
 """Errors of loops, of files, and of statements that end a function early."""
 
 import ast
+from typing import NamedTuple
 
-from iriskit.diagnosis.code import called_name, names_in, nodes_in, parameters, quote, source
 from iriskit.diagnosis.crashes.crash import Crash
-from iriskit.diagnosis.wording import counted, described
+from iriskit.diagnosis.nodes import called_name, nodes_in, parameter_names, quote, source
+from iriskit.diagnosis.wording import counted
 
 UNPACKING = r"values to unpack|cannot unpack"
 ADVICE = r"(?i)[.?!,;]\s+((?:did you mean|perhaps|use|try|consider) .{5,200}?[.?])(?:\s|$)"
@@ -22,23 +23,30 @@ def not_finished(crash: Crash) -> str | None:
     return f"`{function.name}` is not written yet: it only raises NotImplementedError."
 
 
-def _unpacked(crash: Crash) -> tuple[ast.Tuple, ast.expr, bool] | None:
-    """The names of a failed unpacking, what they come from, and whether a loop does it."""
+class _Unpacking(NamedTuple):
+    """Names that were to be filled, what they come from, and whether a loop does it."""
+
+    names: ast.Tuple
+    given: ast.expr
+    is_loop: bool
+
+
+def _unpacked(crash: Crash) -> _Unpacking | None:
     if not (crash.says(UNPACKING) and isinstance(crash.node, ast.Tuple) and crash.node.elts):
         return None
     match crash.parent:
         case ast.For(iter=items) | ast.comprehension(iter=items):
-            return crash.node, items, True
+            return _Unpacking(crash.node, items, is_loop=True)
         case ast.Assign(value=value) if value is not crash.node:
-            return crash.node, value, False
+            return _Unpacking(crash.node, value, is_loop=False)
     return None
 
 
 def missing_zip(crash: Crash) -> str | None:
     found = _unpacked(crash)
-    if not (found and found[2]):
+    if not (found and found.is_loop):
         return None
-    names, items, _ = found
+    names, items = found.names, found.given
     targets = ", ".join(map(source, names.elts))
     if isinstance(items, ast.Tuple | ast.List) and len(items.elts) == len(names.elts):
         return (
@@ -87,29 +95,25 @@ def unpacking(crash: Crash) -> str | None:
         )
     if crash[given].shape is None:
         return None
-    return f"{wanted}, but {quote(given)} is {described(crash[given])}."
+    return f"{wanted}, but {crash.fact(given)}."
 
 
 def fixed_path(crash: Crash) -> str | None:
-    if not (crash.is_a("OSError") and crash.call.files and isinstance(crash.node, ast.Call)):
+    if not (crash.is_a("OSError") and crash.call.files and crash.arguments):
         return None
-    given = parameters(crash.code.main) if isinstance(crash.code.main, ast.FunctionDef) else []
-    first = crash.node.args[:1]
-    if not (given and first and isinstance(crash.code.origin(first[0]), ast.Constant | ast.Name)):
+    main, origin = crash.code.main, crash.code.origin(crash.arguments[0])
+    given = parameter_names(main) if isinstance(main, ast.FunctionDef) else []
+    if not given:
         return None
-    origin = crash.code.origin(first[0])
-    if isinstance(origin, ast.Constant) and origin.value == given[0].arg:
+    if isinstance(origin, ast.Constant) and origin.value == given[0]:
         return f"With quotes, {quote(origin)} is just that word. Leave them out."
-    if isinstance(origin, ast.Constant) or (crash.is_exact and _is_from_outside(crash, origin)):
+    is_global = isinstance(origin, ast.Name) and origin.id not in parameter_names(crash.function)
+    if isinstance(origin, ast.Constant) or (crash.is_exact and is_global):
         return (
-            f"Your code opens a file of a fixed name. Open `{given[0].arg}`: the checks pass in "
-            "files of their own."
+            f"Your code opens a file of a fixed name. Open `{given[0]}`: the checks pass in files "
+            "of their own."
         )
     return None
-
-
-def _is_from_outside(crash: Crash, name: ast.AST) -> bool:
-    return names_in(name).isdisjoint(each.arg for each in parameters(crash.function))
 
 
 def no_access(crash: Crash) -> str | None:

@@ -2,7 +2,9 @@
 
 import ast
 
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.crashes.calls import float_with_cure
+from iriskit.diagnosis.crashes.crash import Crash
+from iriskit.diagnosis.nodes import (
     REDUCTIONS,
     called_name,
     names_in,
@@ -11,8 +13,6 @@ from iriskit.diagnosis.code import (
     quote,
     source,
 )
-from iriskit.diagnosis.crashes.calls import why_float
-from iriskit.diagnosis.crashes.crash import Crash
 from iriskit.diagnosis.wording import counted, type_words, written
 
 
@@ -64,10 +64,7 @@ def index_type(crash: Crash) -> str | None:
                 f"positions. Use {quote(part)} itself, or loop over `range(len({source(items)}))`."
             )
         if value.kind == "f":
-            what = f"is the float {written(value)}" if value.is_number else "holds floats"
-            return (
-                f"An index must be an integer, but {quote(part)} {what}. {why_float(crash, part)}"
-            )
+            return f"An index must be an integer, but {float_with_cure(crash, part)}"
         if value.is_text:
             return (
                 f"{quote(part)} is text, but {type_words(whole)} is indexed by position. Find the "

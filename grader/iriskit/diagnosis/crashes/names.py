@@ -8,16 +8,17 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.crashes.crash import Crash
+from iriskit.diagnosis.nodes import (
     assigned_names,
+    assignments_of,
     attribute_assignments,
     line_of,
     methods,
     nodes_in,
-    parameters,
+    parameter_names,
     source,
 )
-from iriskit.diagnosis.crashes.crash import Crash
 from iriskit.diagnosis.wording import closest, listed
 
 IMPORT_LINES = {
@@ -73,6 +74,7 @@ NUMPY_CONSTANTS = ("pi", "nan", "inf", "newaxis", "linalg", "float64", "int64")
 
 
 def _missing(crash: Crash) -> str:
+    """The name that has no value, if the crash is at that name. Otherwise nothing."""
     found = crash.says(r"(?:name|variable) '(\w+)'") if crash.is_a("NameError") else None
     is_there = isinstance(crash.node, ast.Name | ast.AugAssign) or not crash.node
     if not found or not (is_there or crash.is_exact):
@@ -90,18 +92,14 @@ def _local_names(crash: Crash) -> list[str]:
     names: list[str] = []
     for function in crash.code.around(crash.node):
         if isinstance(function, ast.FunctionDef) and crash.node:
-            names += [parameter.arg for parameter in parameters(function)]
+            names += parameter_names(function)
             names += [n.id for n in assigned_names(function) if n.lineno <= line_of(crash.node)]
     return list(dict.fromkeys(names))
 
 
 def _top_level_names(crash: Crash) -> set[str]:
-    file = crash.code.site(crash.node).file if crash.node else crash.code.file
+    file = crash.code.place(crash.node)[0] if crash.node else crash.code.file
     return {name for each in crash.code.program.modules[file].statements for name in each.names}
-
-
-def _own_assignments(crash: Crash, name: str) -> list[ast.Name]:
-    return [each for each in assigned_names(crash.function) if each.id == name]
 
 
 def bad_import(crash: Crash) -> str | None:
@@ -125,14 +123,13 @@ def missing_self(crash: Crash) -> str | None:
         return None
     if name == "self":
         return f"`self` must be the first parameter of a method: `def {function.name}(self, ...)`."
-    if name in methods(owner) or name in {each.attr for each in attribute_assignments(owner)}:
-        if not _own_assignments(crash, name):
-            return f"`{name}` belongs to the object, so write `self.{name}`."
+    if assignments_of(name, function):
         return None
+    if name in methods(owner) or name in {each.attr for each in attribute_assignments(owner)}:
+        return f"`{name}` belongs to the object, so write `self.{name}`."
     for other in methods(owner).values():
-        names = [each.arg for each in parameters(other)]
-        names += [each.id for each in assigned_names(other)]
-        if other is not function and name in names and not _own_assignments(crash, name):
+        is_there = name in parameter_names(other) or assignments_of(name, other)
+        if is_there and other is not function:
             return (
                 f"`{name}` exists only inside `{other.name}`. To keep it, store it there with "
                 f"`self.{name} = {name}`, and write `self.{name}` here."
@@ -142,7 +139,7 @@ def missing_self(crash: Crash) -> str | None:
 
 def missing_import(crash: Crash) -> str | None:
     name, program = _missing(crash), crash.code.program
-    if not name or _own_assignments(crash, name):
+    if not name or assignments_of(name, crash.function):
         return None
     if name == "numpy" and "np" in _top_level_names(crash):
         return "NumPy was imported under the name `np`. Write `np.` in place of `numpy.`."
@@ -167,7 +164,7 @@ def foreign_name(crash: Crash) -> str | None:
     name = _missing(crash)
     known = FOREIGN_NAMES | FOREIGN_FUNCTIONS if _is_called(crash) else FOREIGN_NAMES
     is_variable = name in ("norm", "ln", "double") and not _is_called(crash)
-    if name not in known or is_variable or _own_assignments(crash, name):
+    if name not in known or is_variable or assignments_of(name, crash.function):
         return None
     return f"Python has no `{name}`. Here it is written `{known[name]}`."
 
@@ -175,12 +172,12 @@ def foreign_name(crash: Crash) -> str | None:
 def name_not_set(crash: Crash) -> str | None:
     """The function does assign the name, but not before this point."""
     name = _missing(crash)
-    places = _own_assignments(crash, name)
+    places = assignments_of(name, crash.function)
     if not (places and crash.node):
         return None
     code, first = crash.code, places[0]
-    statement, here = code.statement_of(first), code.statement_of(crash.node)
-    if isinstance(code.enclosing(first, ast.comprehension), ast.comprehension):
+    statement, here = code.enclosing(first, ast.stmt), code.enclosing(crash.node, ast.stmt)
+    if code.enclosing(first, ast.comprehension):
         if len(places) > 1:
             return None
         return f"`{name}` exists only inside the brackets on line {code.line_number(first)}."
@@ -214,7 +211,7 @@ def misspelt_name(crash: Crash) -> str | None:
     name = _missing(crash)
     if not name:
         return None
-    statement = crash.code.statement_of(crash.node)
+    statement = crash.code.enclosing(crash.node, ast.stmt)
     being_set = {each.id for each in assigned_names(getattr(statement, "targets", [None])[0])}
     own = [each for each in _local_names(crash) if each not in being_set]
     if _is_called(crash):
@@ -222,8 +219,7 @@ def misspelt_name(crash: Crash) -> str | None:
     else:
         groups = [own, _top_level_names(crash), [n for n in dir(builtins) if n[0].isupper()]]
     for names in groups:
-        meant = closest(name, names)
-        if meant:
+        if meant := closest(name, names):
             note = " Capital letters count." if meant.lower() == name.lower() else ""
             return f"There is no `{name}`. Did you mean `{meant}`?{note}"
     return None
@@ -248,7 +244,7 @@ def unknown_name(crash: Crash) -> str | None:
                 f"`{name}` exists only inside `{other.name}`. Pass it to `{function.name}` as an "
                 "argument."
             )
-    given = [f"`{each.arg}`" for each in parameters(function) if each.arg != "self"]
+    given = [f"`{each}`" for each in parameter_names(function) if each != "self"]
     advice = "Work it out from those first"
     if name in ("n", "m", "d", "N") or name.startswith(("n_", "num_")):
         advice += ": a size comes from `len` or `.shape`"

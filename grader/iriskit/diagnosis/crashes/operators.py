@@ -2,9 +2,17 @@
 
 import ast
 
-from iriskit.diagnosis.code import REDUCTIONS, called_name, nodes_in, operand, quote, source
 from iriskit.diagnosis.crashes.crash import Crash
-from iriskit.diagnosis.wording import described, type_words, written
+from iriskit.diagnosis.nodes import (
+    REDUCTIONS,
+    called_name,
+    has_operator,
+    nodes_in,
+    operand,
+    quote,
+    source,
+)
+from iriskit.diagnosis.wording import type_words, written
 
 AMBIGUOUS = r"truth value of an? (empty )?(array|Series|DataFrame)"
 
@@ -13,8 +21,7 @@ def not_called(crash: Crash) -> str | None:
     if not crash.is_a("TypeError", "AttributeError", "IndexError"):
         return None
     node = crash.node
-    is_indexed = isinstance(node, ast.Subscript) and crash.says("not subscriptable")
-    if isinstance(node, ast.Subscript) and is_indexed:
+    if isinstance(node, ast.Subscript) and crash.says("not subscriptable"):
         if crash[node.value].type_name in ("function", "class"):
             name = source(node.value)
             return f"`{name}` is a function, so it takes round brackets: `{name}(...)`."
@@ -24,7 +31,7 @@ def not_called(crash: Crash) -> str | None:
     is_first = takes_values and crash[crash.operands[0]].type_name == "function"
     if isinstance(node, ast.Call) and not (is_first or crash.says("method|function")):
         return None
-    for each in [*crash.operands, *filter(None, [crash.stored])]:
+    for each in crash.inputs:
         if crash[each].type_name == "function":
             origin = crash.code.origin(each)
             if isinstance(origin, ast.Name):
@@ -37,8 +44,7 @@ def not_called(crash: Crash) -> str | None:
 
 
 def caret_power(crash: Crash) -> str | None:
-    is_caret = isinstance(getattr(crash.node, "op", None), ast.BitXor)
-    if is_caret and crash.says(r"bitwise_xor|for \^"):
+    if has_operator(crash.node, ast.BitXor) and crash.says(r"bitwise_xor|for \^"):
         return "In Python `^` is not a power. Write `**`, as in `x ** 2`."
     return None
 
@@ -91,11 +97,9 @@ def _may_be_none(crash: Crash, node: ast.AST) -> bool:
 def missing_brackets(crash: Crash) -> str | None:
     """`a == b & c == d` works out `b & c` first."""
     comparison = crash.code.enclosing(crash.node, ast.Compare)
-    if not (
-        comparison and len(comparison.ops) > 1 and crash.says(f"{AMBIGUOUS}|bitwise_|for [&|]")
-    ):
+    if not (comparison and crash.says(f"{AMBIGUOUS}|bitwise_|for [&|]")):
         return None
-    if isinstance(getattr(comparison.comparators[0], "op", None), ast.BitAnd | ast.BitOr):
+    if len(comparison.ops) > 1 and has_operator(comparison.comparators[0], ast.BitAnd, ast.BitOr):
         return (
             "`&` and `|` are worked out before `==` and `<`. Put each comparison in brackets: "
             "`(a == b) & (c == d)`."
@@ -152,7 +156,7 @@ def array_as_condition(crash: Crash) -> str | None:
 
 
 def text_and_number(crash: Crash) -> str | None:
-    if not (isinstance(getattr(crash.node, "op", None), ast.Add) and crash.is_a("TypeError")):
+    if not (has_operator(crash.node, ast.Add) and crash.is_a("TypeError")):
         return None
     sides = crash.sides
     has_literal = any(isinstance(each.value, str) for each in nodes_in(crash.node, ast.Constant))
@@ -166,7 +170,7 @@ def text_and_number(crash: Crash) -> str | None:
 def list_arithmetic(crash: Crash) -> str | None:
     if not crash.is_a("TypeError") or crash.says("format"):
         return None
-    sides = crash.sides or [(each, crash[each]) for each in crash.operands]
+    sides = crash.sides_or_operands
     if not isinstance(crash.node, ast.BinOp | ast.AugAssign | ast.Compare | ast.UnaryOp):
         return None
     for node, value in sides:
@@ -177,7 +181,7 @@ def list_arithmetic(crash: Crash) -> str | None:
                 f"{quote(node)} is the tuple {written(value)}, not one number. Pick a length from "
                 f"it, such as `{operand(node)}[0]`."
             )
-        is_added_to = isinstance(getattr(crash.node, "op", None), ast.Add) and node is sides[0][0]
+        is_added_to = has_operator(crash.node, ast.Add) and node is sides[0][0]
         if value.type_name == "list" and is_added_to:
             return (
                 f"{quote(node)} is a plain list. To add an item to it, use `.append(item)`. To add "
@@ -201,7 +205,7 @@ def text_as_numbers(crash: Crash) -> str | None:
         return None
     if not crash.says(r"'str'|ufunc|dtype|flexible|non-int|real number|str_"):
         return None
-    for node, value in crash.sides or [(each, crash[each]) for each in crash.operands]:
+    for node, value in crash.sides_or_operands:
         if value.is_text and not isinstance(node, ast.Constant):
             if value.type_name == "str":
                 return f"{crash.fact(node)}, not a number. Convert it with `float(...)` first."
@@ -225,7 +229,7 @@ def integer_in_place(crash: Crash) -> str | None:
 
 
 def division_by_zero(crash: Crash) -> str | None:
-    is_division = isinstance(getattr(crash.node, "op", None), ast.Div | ast.FloorDiv | ast.Mod)
+    is_division = has_operator(crash.node, ast.Div, ast.FloorDiv, ast.Mod)
     if not (crash.is_a("ZeroDivisionError") and is_division and crash.is_exact):
         return None
     divisor = crash.sides[1][0]
@@ -243,5 +247,5 @@ def math_domain(crash: Crash) -> str | None:
     node = crash.operands[0]
     if crash.called.startswith(("log", "sqrt")) and crash[node].is_number:
         name = "square root" if crash.called == "sqrt" else "logarithm"
-        return f"{quote(node)} is {described(crash[node])}, which has no {name}."
+        return f"{crash.fact(node)}, which has no {name}."
     return None

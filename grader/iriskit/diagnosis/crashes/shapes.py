@@ -3,9 +3,17 @@
 import ast
 from itertools import zip_longest
 
-from iriskit.diagnosis.code import REDUCTIONS, called_name, operand, quote, source
 from iriskit.diagnosis.crashes.calls import JOIN_ARRAYS
 from iriskit.diagnosis.crashes.crash import Crash
+from iriskit.diagnosis.nodes import (
+    REDUCTIONS,
+    called_name,
+    elements,
+    has_operator,
+    operand,
+    quote,
+    source,
+)
 from iriskit.diagnosis.wording import counted, listed
 from iriskit.result import ShapeClash
 
@@ -50,22 +58,20 @@ def clash_of(crash: Crash) -> ShapeClash | None:
 
 def _way_to_fit(crash: Crash, one: Shape, other: Shape) -> str:
     nodes = [side for side, _ in crash.sides]
-    op = getattr(crash.node, "op", None)
     if isinstance(crash.node, ast.Subscript):
         return "Index arrays are broadcast too. Make the row numbers a column: `[:, None]`."
     if len(one) == len(other) == 1:
-        is_sliced = nodes and all(
-            isinstance(getattr(each, "slice", None), ast.Slice) for each in nodes
-        )
-        if isinstance(op, ast.Add) and (is_sliced or any(v.kind == "i" for _, v in crash.sides)):
+        are_slices = [isinstance(getattr(each, "slice", None), ast.Slice) for each in nodes]
+        has_integers = any(value.kind == "i" for _, value in crash.sides)
+        if has_operator(crash.node, ast.Add) and (all(are_slices) or has_integers):
             return "`+` adds arrays cell by cell. To join them, use `np.concatenate([a, b])`."
         return (
             "To combine each value of one with each of the other, make one a column: `[:, None]`."
         )
     if len(one) == len(other) == 2:
-        if one == other[::-1] and not isinstance(op, ast.Mult):
+        if one == other[::-1] and not has_operator(crash.node, ast.Mult):
             return "One has the shape of the other's transpose: its rows should be its columns."
-        if isinstance(op, ast.Mult) and one[1] in other:
+        if has_operator(crash.node, ast.Mult) and one[1] in other:
             return "`*` multiplies cell by cell. A matrix product is written `A @ B`, or `A @ B.T`."
         if one[1] == other[1]:
             return (
@@ -106,7 +112,7 @@ def broadcast(crash: Crash) -> str | None:
 
 
 def inner_dimension(crash: Crash) -> str | None:
-    is_product = isinstance(getattr(crash.node, "op", None), ast.MatMult)
+    is_product = has_operator(crash.node, ast.MatMult)
     if not (crash.says("matmul: Input operand|not aligned") and len(crash.operands) == 2):
         return None
     if not (is_product or crash.called in ("dot", "matmul", "inner")):
@@ -156,7 +162,7 @@ def cannot_join(crash: Crash) -> str | None:
         return "The list of arrays to join is empty: nothing was added to it for this input."
     if crash.says("zero-dimensional arrays"):
         return "These are single numbers, not arrays. `np.array([...])` makes an array of them."
-    parts = [part for each in crash.operands[:2] for part in getattr(each, "elts", [each])]
+    parts = [part for each in crash.operands[:2] for part in elements(each)]
     parts = [part for part in parts if crash[part].shape is not None and not crash[part].is_number]
     if not crash.says("must match exactly|same number of dimensions|same shape"):
         return None

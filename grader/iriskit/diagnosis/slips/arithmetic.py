@@ -4,12 +4,8 @@ import ast
 
 import numpy as np
 
-from iriskit.diagnosis.code import (
-    called_name,
-    nodes_in,
-    quote,
-    source,
-)
+from iriskit.diagnosis.matching import is_comparable
+from iriskit.diagnosis.nodes import called_name, has_operator, nodes_in, quote, source
 from iriskit.diagnosis.slips.run import Blame, Run
 
 
@@ -55,7 +51,7 @@ def doubled_not_squared(run: Run) -> Blame:
     if any(_is_square(each) or isinstance(each.op, ast.MatMult) for each in operations):
         return None
     for node in operations:
-        is_difference = isinstance(getattr(run.code.origin(node.left), "op", None), ast.Sub)
+        is_difference = has_operator(run.code.origin(node.left), ast.Sub)
         if isinstance(node.op, ast.Mult) and source(node.right) == "2" and is_difference:
             return node, f"{quote(node)} doubles the value. A square is written `** 2`."
     return None
@@ -107,7 +103,7 @@ def nan_not_found(run: Run) -> Blame:
     actual = run.call.actual
     if actual is None or actual.dtype.kind != "f" or not np.isnan(actual).any():
         return None
-    if not run.call.has_expected_form or not np.isnan(actual[run.call.wrong]).all():
+    if not is_comparable(run.call) or not np.isnan(actual[run.call.wrong]).all():
         return None
     for node in run.ran(ast.Compare):
         if isinstance(node.ops[0], ast.Eq) and _is_nan(node.comparators[0]):
@@ -123,9 +119,8 @@ def comparison_misused(run: Run) -> Blame:
         other = node.comparators[0]
         is_identity = isinstance(node.ops[0], ast.Is | ast.IsNot)
         if is_identity and run.recording[other].is_number and run.recording[other].kind != "b":
-            return (
-                node,
-                "`is` asks whether two things are one object. To compare numbers, use `==`.",
+            return node, (
+                "`is` asks whether two things are one object. To compare numbers, use `==`."
             )
         if not is_identity and _is_nan(other):
             return node, "Nothing is equal to NaN, not even NaN. Use `np.isnan(x)`."

@@ -4,15 +4,16 @@ import ast
 
 import numpy as np
 
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.nodes import (
     REDUCTIONS,
     called_name,
+    effects,
+    elements,
+    operands,
     quote,
     source,
 )
-from iriskit.diagnosis.instrument import effects
 from iriskit.diagnosis.slips.run import Blame, Run, has_lost_an_axis
-from iriskit.diagnosis.walkthrough import operands
 from iriskit.diagnosis.wording import type_words
 
 
@@ -58,7 +59,7 @@ def fixed_shape(run: Run) -> Blame:
         return None
     for node in run.ran(ast.Call) if actual.ndim == expected.ndim else []:
         is_new = called_name(node) in ("zeros", "ones", "empty", "full") and node.args
-        sizes = getattr(node.args[0], "elts", node.args[:1]) if is_new else []
+        sizes = elements(node.args[0]) if is_new else []
         is_fixed = sizes and list(map(source, sizes)) == list(map(str, actual.shape))
         if is_fixed and run.feeds_result(node):
             return node, (
@@ -159,15 +160,16 @@ def changes_argument(run: Run) -> ast.AST | None:
     """The first line that wrote into an array of the caller's."""
     for statement in run.ran(ast.stmt):
         for key in effects(statement):
-            is_in_place = isinstance(key, ast.Subscript | ast.Expr)
-            if run.recording[key].is_argument and (is_in_place or type(statement) is ast.AugAssign):
+            is_written_into = isinstance(key, ast.Subscript | ast.Expr)
+            is_in_place = is_written_into or isinstance(statement, ast.AugAssign)
+            if is_in_place and run.recording[key].is_argument:
                 return statement
     return None
 
 
 def dictionary_as_array(run: Run) -> Blame:
     for node in run.ran(ast.Call):
-        given = run.recording[node.args[0]] if node.args else run.recording[None]
+        given = run.recording[node.args[0] if node.args else None]
         is_opaque = given.type_name in ("dict", "Counter", "dict_values", "generator", "map")
         if is_opaque and source(node.func) in ("np.argmax", "np.argmin", "np.argsort"):
             return node, (

@@ -4,15 +4,8 @@ import ast
 
 import numpy as np
 
-from iriskit.diagnosis.code import (
-    called_name,
-    line_of,
-    nodes_in,
-    quote,
-    source,
-)
+from iriskit.diagnosis.nodes import called_name, line_of, nodes_in, operands, quote, source
 from iriskit.diagnosis.slips.run import Blame, Run
-from iriskit.diagnosis.walkthrough import operands
 
 
 def _looped_over(run: Run) -> list[ast.expr]:

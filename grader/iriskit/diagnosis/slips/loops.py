@@ -3,17 +3,23 @@
 import ast
 from collections.abc import Iterator
 
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.nodes import (
     called_name,
+    effects,
+    elements,
     names_in,
     nodes_in,
-    parameters,
+    operands,
+    parameter_names,
     quote,
     source,
+    uses_of,
 )
-from iriskit.diagnosis.instrument import effects
 from iriskit.diagnosis.slips.run import Blame, Run, has_lost_an_axis
-from iriskit.diagnosis.walkthrough import operands
+
+
+def _inner_loops(loop: ast.For) -> list[ast.For]:
+    return [each for each in nodes_in(loop, ast.For) if each is not loop]
 
 
 def return_in_loop(run: Run) -> Blame:
@@ -21,12 +27,8 @@ def return_in_loop(run: Run) -> Blame:
         last = loop.body[-1]
         has_more = (run.recording[loop.iter].shape or (2,))[0] > 1
         is_search = bool(nodes_in(loop, ast.Continue))
-        if (
-            isinstance(last, ast.Return)
-            and has_more
-            and not is_search
-            and run.recording.turns(loop) == 1
-        ):
+        ends_at_once = isinstance(last, ast.Return) and run.recording.turns(loop) == 1
+        if ends_at_once and has_more and not is_search:
             return last, (
                 "This `return` is inside the loop, so the function ends in the first turn. Indent "
                 "it less, so that it comes after the loop."
@@ -41,7 +43,7 @@ def total_replaced(run: Run) -> Blame:
             if not (isinstance(statement, ast.Assign) and run.recording.turns(loop) > 1):
                 continue
             target = statement.targets[0]
-            uses = [each for each in nodes_in(loop, ast.Name) if each.id == source(target)]
+            uses = uses_of(source(target), loop)
             start = run.code.origin(target)
             if len(uses) == 1 and isinstance(start, ast.Constant) and start.value == 0:
                 return statement, (
@@ -53,7 +55,7 @@ def total_replaced(run: Run) -> Blame:
 
 def loop_variable_reused(run: Run) -> Blame:
     for outer in run.ran(ast.For):
-        for inner in nodes_in(outer, ast.For)[1:]:
+        for inner in _inner_loops(outer):
             name = source(inner.target)
             if name == source(outer.target) and name != "_" and run.recording.times(inner):
                 return inner, (
@@ -72,7 +74,7 @@ def _indexed_by(run: Run, loop: ast.For) -> Iterator[tuple[ast.expr, int]]:
     """The arrays of numbers that a loop's variable indexes, each with that axis's length."""
     for node in nodes_in(loop, ast.Subscript):
         whole = run.recording[node.value]
-        indices = [source(each) for each in getattr(node.slice, "elts", [node.slice])]
+        indices = [source(each) for each in elements(node.slice)]
         if whole.is_array and not whole.is_text and isinstance(node.ctx, ast.Load):
             for index, length in zip(indices, whole.axes, strict=False):
                 if index == source(loop.target):
@@ -88,7 +90,7 @@ def loop_misses_an_end(run: Run) -> Blame:
         ends = [run.recording[each].number for each in positions.args]
         start, stop = [0, *ends] if len(ends) == 1 else ends[:2]
         is_shifted = any(name in map(source, operands(each)) for each in nodes_in(loop, ast.BinOp))
-        is_nested = any(name in names_in(each.iter) for each in nodes_in(loop, ast.For)[1:])
+        is_nested = any(name in names_in(each.iter) for each in _inner_loops(loop))
         if is_shifted or is_nested or not all(map(_is_about_sizes, positions.args)):
             continue
         for array, length in _indexed_by(run, loop):
@@ -121,7 +123,7 @@ def _reads_after(run: Run, loop: ast.For) -> list[ast.Name]:
 
 def argument_overwritten(run: Run) -> Blame:
     for loop in run.ran(ast.For):
-        given = [each.arg for each in parameters(run.code.enclosing(loop, ast.FunctionDef))]
+        given = parameter_names(run.code.enclosing(loop, ast.FunctionDef))
         if source(loop.target) in given and _reads_after(run, loop):
             return loop, (
                 f"This loop uses {quote(loop.target)} as its variable, so the argument of that "
@@ -145,7 +147,7 @@ def line_outside_loop(run: Run) -> Blame:
 def same_each_turn(run: Run) -> Blame:
     """The result repeats along an axis, and a loop's variable only says where to store it."""
     for loop in run.ran(ast.For) if has_lost_an_axis(run.call) else []:
-        uses = [each for each in nodes_in(loop, ast.Name) if each.id == source(loop.target)][1:]
+        uses = uses_of(source(loop.target), loop)[1:]
         places = [run.code.enclosing(each, ast.Subscript) for each in uses]
         if places and all(place and isinstance(place.ctx, ast.Store) for place in places):
             return loop, (
@@ -218,7 +220,7 @@ def loop_too_short(run: Run) -> Blame:
 def not_started_afresh(run: Run) -> Blame:
     """An inner loop fills a variable that only the outer loop reads, and nothing empties it."""
     for outer in run.ran(ast.For):
-        for inner in nodes_in(outer, ast.For)[1:] if run.recording.turns(outer) > 1 else []:
+        for inner in _inner_loops(outer) if run.recording.turns(outer) > 1 else []:
             for statement in [*nodes_in(inner, ast.Expr), *nodes_in(inner, ast.AugAssign)]:
                 for variable in effects(statement).values():
                     if start := _start_before(run, variable, outer, inner):
@@ -232,8 +234,7 @@ def not_started_afresh(run: Run) -> Blame:
 
 def _start_before(run: Run, variable: ast.expr, outer: ast.For, inner: ast.For) -> ast.AST | None:
     """The empty value that a variable gets above both loops, if only the outer one reads it."""
-    function = run.code.enclosing(outer, ast.FunctionDef)
-    uses = [each for each in nodes_in(function, ast.Name) if each.id == source(variable)]
+    uses = uses_of(source(variable), run.code.enclosing(outer, ast.FunctionDef))
     others = [each for each in uses[1:] if inner not in run.code.around(each)]
     is_only_read_between = all(
         outer in run.code.around(each) and isinstance(each.ctx, ast.Load) for each in others

@@ -6,15 +6,18 @@ import numpy as np
 
 from iriskit.checks.compare import comparable, wrong_cells
 from iriskit.diagnosis import patterns
-from iriskit.diagnosis.code import (
+from iriskit.diagnosis.nodes import (
+    IN_PLACE_METHODS,
     called_name,
+    effects,
+    has_operator,
+    is_numpy_call,
     names_in,
     nodes_in,
     parameters,
     quote,
     source,
 )
-from iriskit.diagnosis.instrument import IN_PLACE_METHODS, effects
 from iriskit.diagnosis.slips.run import Blame, Run
 
 # These return a new value, and leave their argument as it is.
@@ -72,12 +75,11 @@ def line_without_effect(run: Run) -> Blame:
             return statement, "This line makes an exception, but does not raise it. Add `raise`."
         if isinstance(value, ast.Attribute) and value.attr in IN_PLACE_METHODS:
             return statement, f"Without `()`, this line does nothing. Write `{source(value)}()`."
-        is_added = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add)
-        if is_added and run.code.enclosing(statement, ast.For):
+        if has_operator(value, ast.Add) and run.code.enclosing(statement, ast.For):
             return statement, "This line works out a sum, but does not store it. Write `+=`."
     for assignment in run.ran(ast.Assign):
-        file, line = run.code.site(assignment).line
-        has_plus = isinstance(getattr(assignment.value, "op", None), ast.UAdd)
+        file, line = run.code.place(assignment)
+        has_plus = has_operator(assignment.value, ast.UAdd)
         if has_plus and "=+" in run.code.program.modules[file].source.text(line):
             return assignment, "`=+` stores the new value in place of the old. To add, write `+=`."
     return None
@@ -95,7 +97,7 @@ def _has_output(node: ast.expr) -> bool:
 def result_dropped(run: Run) -> Blame:
     for statement in run.ran(ast.Expr):
         value, name = statement.value, called_name(statement.value)
-        is_pure = name in PURE_FUNCTIONS or (name in PURE_IN_NUMPY and source(value)[:3] == "np.")
+        is_pure = name in PURE_FUNCTIONS or (name in PURE_IN_NUMPY and is_numpy_call(value))
         is_last = run.function and statement is run.function.body[-1]
         if (is_pure or isinstance(value, ast.BinOp)) and not (_has_output(value) or is_last):
             return statement, (

@@ -8,15 +8,8 @@ from itertools import takewhile
 import numpy as np
 
 from iriskit.checks.call import Call
-from iriskit.diagnosis.code import (
-    Code,
-    Node,
-    methods,
-    names_in,
-    nodes_in,
-    source,
-)
-from iriskit.diagnosis.instrument import effects
+from iriskit.diagnosis.code import Code
+from iriskit.diagnosis.nodes import Node, effects, methods, names_in, nodes_in, source
 from iriskit.diagnosis.recording import Recording
 
 # The piece of code to blame, if there is one, and what the learner should read.
@@ -51,15 +44,16 @@ class Run:
     def feeds_result(self, node: ast.AST) -> bool:
         """Whether the value of an expression can reach a `return`, or an attribute of `self`."""
         function = self.code.enclosing(node, ast.FunctionDef)
-        statement = self.code.statement_of(node)
-        tainted: set[str] = set()
+        statement = self.code.enclosing(node, ast.stmt)
+        dependent: set[str] = set()
+        # Twice, because in a loop a value can reach a line further up.
         for each in nodes_in(function, ast.stmt) * 2:
             is_simple = isinstance(each, ast.Assign | ast.AugAssign | ast.Expr | ast.Return)
-            if is_simple and (each is statement or tainted & names_in(each)):
+            if is_simple and (each is statement or dependent & names_in(each)):
                 variables = {source(variable) for variable in effects(each).values()}
                 if isinstance(each, ast.Return) or f"self.{self.call.member}" in variables:
                     return True
-                tainted |= variables
+                dependent |= variables
         return False
 
 
