@@ -4,10 +4,13 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from iriskit.checks.call import Call
+from iriskit.checks.call import Call, CheckFailed
 from iriskit.diagnosis import causes, examples, patterns
+from iriskit.diagnosis.code import Code
+from iriskit.diagnosis.explain import explained
 from iriskit.supervisor.launch import launcher
 from iriskit.supervisor.reply import Reply
 from iriskit.supervisor.runner import Runner
@@ -88,6 +91,16 @@ def test_no_pattern_raises_whatever_the_result_is():
                 assert verdict is None or isinstance(verdict, bool | np.bool_ | str)
 
 
+def test_a_wrong_table_with_nan_in_it_is_explained_without_a_fault(started):
+    table = pd.DataFrame({"value": [1.0, np.nan]})
+    call = Call((table,), {}, [], Reply(table), expected_table=table.fillna(0), has_failed=True)
+    program = examples.Example("", "return X").program
+    code, failed = Code(program, "f"), CheckFailed(call, "Wrong.")
+    evidence = causes.Evidence([failed], code, Runner(started, program, seed=0), mistakes=[])
+    assert explained(evidence, lambda _: ["X"], None).problem == "Wrong."
+    assert call.mistakes_that_raised == []
+
+
 def test_a_fault_in_explaining_costs_no_mark(told, monkeypatch):
     monkeypatch.setattr(causes, "finding", lambda *args: 1 / 0)
     assert told("return X").problem.startswith("Explaining f raised ZeroDivisionError")
@@ -161,3 +174,13 @@ def test_a_library_that_only_prints_is_not_blamed(mark):
         "    return", "    print(pd.DataFrame(X))\n    print(mean)\n    return"
     )
     assert mark({"scaling.py": code}, ["zscore"]).exercises[0].cause.name == "unknown_name"
+
+
+def test_no_mistake_raises_on_a_single_training_row(mark):
+    code = """def knn_predict(X_train, y_train, X_test, k):
+    dists = np.linalg.norm(X_test[:, None] - X_train, axis=2)
+    dists[dists == 0] = np.inf
+    return [np.bincount(y_train[row[:k]]).argmax() for row in np.argsort(dists)]
+"""
+    marks = mark(solutions(knn_predict=code), ["knn_predict"])
+    assert marks.exercises[0].cause.name == "nearest_skipped" and marks.course_faults == []

@@ -5,18 +5,30 @@ import itertools
 import numpy as np
 
 from iriskit.suite import mistake
-from public.mistakes.models import has_a_wrong_attribute
+from public.mistakes.GaussianNB import options
+from public.mistakes.models import training
+
+
+def _has_a_wrong_attribute(call):
+    """If so, that explains the scores better than any guess at their formula."""
+    return any(
+        each.has_failed and each.args is None and each.has_expected_form for each in call.history
+    )
 
 
 def _terms(call, X):
     """The log prior, and for each row, class and feature, the pieces of the log density."""
-    X_train, y = call.earlier[-1].args
+    X_train, y = training(call)
     groups = [X_train[y == label] for label in np.unique(y)]
-    options = {"smoothing": 1e-9, "priors": None} | call.earlier[0].kwargs
+    smoothing, priors = options(call)["smoothing"], options(call)["priors"]
     shares = [len(rows) / len(y) for rows in groups]
-    variances = np.array([rows.var(axis=0) for rows in groups]) + options["smoothing"]
+    variances = np.array([rows.var(axis=0) for rows in groups]) + smoothing
     offsets = X[:, None] - np.array([rows.mean(axis=0) for rows in groups])
-    return np.log(shares if options["priors"] is None else options["priors"]), offsets, variances
+    return np.log(shares if priors is None else priors), offsets, variances
+
+
+def _log_densities(offsets, var):
+    return -0.5 * np.log(2 * np.pi * var) - offsets**2 / (2 * var)
 
 
 @mistake(on="log_joint")
@@ -31,7 +43,7 @@ def brackets_in_density(call, X):
 def wrong_density(call, X):
     """The formula has a mistake in {}. Compare it with the statement, one term at a time, and check
     the brackets."""
-    if has_a_wrong_attribute(call):
+    if _has_a_wrong_attribute(call):
         return None
     prior, offsets, var = _terms(call, X)
     log, tau = np.log, 2 * np.pi
@@ -60,7 +72,7 @@ def features_not_summed(call, X):
     """The terms of all features should be added up. Your code takes their mean or their product, or
     keeps only one."""
     prior, offsets, var = _terms(call, X)
-    each = -0.5 * np.log(2 * np.pi * var) - offsets**2 / (2 * var)
+    each = _log_densities(offsets, var)
     totals = (
         each.mean(axis=2),
         each.prod(axis=2),
@@ -75,8 +87,8 @@ def other_priors(call, X):
     """The priors are left out here, or the class shares are used in place of the priors that were
     given."""
     _, offsets, var = _terms(call, X)
-    density = (-0.5 * np.log(2 * np.pi * var) - offsets**2 / (2 * var)).sum(axis=2)
-    classes, sizes = np.unique(call.earlier[-1].args[1], return_counts=True)
+    density = _log_densities(offsets, var).sum(axis=2)
+    classes, sizes = np.unique(training(call)[1], return_counts=True)
     scores = [density, density + np.log(sizes / sizes.sum())]
     if call.member == "predict":
         scores = [classes[score.argmax(axis=1)] for score in scores]
@@ -87,11 +99,11 @@ def other_priors(call, X):
 def smoothing_not_used(call, X):
     """The scores are worked out without the `smoothing` that was given. Keep it in `__init__`, and
     add it to every variance."""
-    if has_a_wrong_attribute(call):
+    if _has_a_wrong_attribute(call):
         return None
     prior, offsets, var = _terms(call, X)
-    var = var - call.earlier[0].kwargs.get("smoothing", 1e-9)
-    scores = prior - (0.5 * np.log(2 * np.pi * var) + offsets**2 / (2 * var)).sum(axis=2)
+    var = var - options(call)["smoothing"]
+    scores = prior + _log_densities(offsets, var).sum(axis=2)
     return call.gave(scores) or None
 
 
@@ -99,8 +111,8 @@ def smoothing_not_used(call, X):
 def least_likely(call, X):
     """This is the least likely class. The class with the largest `log_joint` should win."""
     prior, offsets, var = _terms(call, X)
-    scores = prior - (0.5 * np.log(var) + offsets**2 / (2 * var)).sum(axis=2)
-    return call.gave(np.unique(call.earlier[-1].args[1])[scores.argmin(axis=1)])
+    scores = prior + _log_densities(offsets, var).sum(axis=2)
+    return call.gave(np.unique(training(call)[1])[scores.argmin(axis=1)])
 
 
 @mistake(on="predict")
@@ -108,8 +120,8 @@ def predict_underflow(call, X):
     """`predict` turns the scores into probabilities. For a row far from every class, those all
     round to 0, and the first class wins. Compare the values of `log_joint` directly."""
     _, offsets, var = _terms(call, X)
-    is_far = (offsets**2 / (2 * var) + 0.5 * np.log(2 * np.pi * var)).sum(axis=2).min(axis=1) > 700
-    first = np.unique(call.earlier[-1].args[1])[0]
+    is_far = _log_densities(offsets, var).sum(axis=2).max(axis=1) < -700
+    first = np.unique(training(call)[1])[0]
     return call.gave(np.where(is_far, first, call.expected))
 
 
@@ -120,15 +132,3 @@ def labels_cut(call):
         return None
     pairs = zip(call.actual.tolist(), call.expected.tolist(), strict=True)
     return all(right.startswith(mine) for mine, right in pairs)
-
-
-MISTAKES = [
-    brackets_in_density,
-    wrong_density,
-    features_not_summed,
-    other_priors,
-    smoothing_not_used,
-    least_likely,
-    predict_underflow,
-    labels_cut,
-]

@@ -27,6 +27,3 @@ def prior_left_out(call, X):
 def counts_ignored(call, X):
     """A feature counts only once, however often it occurs. Multiply each log_prob by its count."""
     return _predicts(call, lambda prior, logs: prior + (X > 0) @ logs.T)
-
-
-MISTAKES = [prior_left_out, counts_ignored]

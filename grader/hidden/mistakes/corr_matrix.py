@@ -12,6 +12,3 @@ def no_centring(call, X):
     guesses = [P / np.sqrt(np.outer(P.diagonal(), P.diagonal())) for P in products]
     guesses.append(products[0] / len(X) / np.outer(X.std(axis=0), X.std(axis=0)))
     return any(map(call.gave, guesses))
-
-
-MISTAKES = [no_centring]

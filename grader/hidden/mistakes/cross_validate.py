@@ -53,14 +53,3 @@ def k_ignored(call):
 def smoothing_ignored(call):
     """`smoothing` is not passed to `GaussianNB`."""
     return _as_if(call, smoothing=1e-9)
-
-
-MISTAKES = [
-    scored_on_training,
-    leak,
-    pair_swapped,
-    training_rows_assumed,
-    repeats_dropped,
-    k_ignored,
-    smoothing_ignored,
-]

@@ -75,14 +75,3 @@ def whole_number_bounds(call, X, y, k, bounds, *_):
 def k_ignored(call):
     """`k` is not passed to `knn_predict`, so a fixed number of neighbours votes."""
     return any(_at(call, _centres(call), k=k) for k in (1, 3, 5))
-
-
-MISTAKES = [
-    edges_for_centres,
-    transposed_edges,
-    bounds_misread,
-    square_cells,
-    float_step,
-    whole_number_bounds,
-    k_ignored,
-]

@@ -56,6 +56,3 @@ def epsilon(call, X, queries):
     """Only very small values go wrong. An epsilon, a lowest value or rounding spoils their
     distances."""
     return (call.wrong.any() and abs(X).max() < 1e-4) or None
-
-
-MISTAKES = [ratio_of_means, upside_down, no_root, wrong_axis, zero_skipped, epsilon]

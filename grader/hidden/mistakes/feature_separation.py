@@ -18,6 +18,3 @@ def equal_classes_assumed(call, X, y):
         for centre in centres
         for other in centres
     )
-
-
-MISTAKES = [equal_classes_assumed]

@@ -101,18 +101,3 @@ def scored_on_training(call, X_train, y_train, *_):
 def sizes_sorted(call, X_train, y_train, X_val, y_val, sizes, k):
     """The scores are in the order of the sorted sizes. Keep the order in which `sizes` is given."""
     return call.gave(call.expected[np.argsort(sizes)])
-
-
-MISTAKES = [
-    first_rows_of_table,
-    other_rows,
-    classes_taken_as_grouped,
-    labels_assumed,
-    other_smoothing,
-    classes_from_validation,
-    rows_carried_over,
-    unstable_grouping,
-    size_ignored,
-    scored_on_training,
-    sizes_sorted,
-]

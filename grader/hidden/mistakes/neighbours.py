@@ -7,6 +7,15 @@ import numpy as np
 from hidden import draw
 from iriskit.suite import mistake
 
+# What an answer may use in place of k.
+OTHER_SIZES = {
+    "k + 1": lambda k: k + 1,
+    "k - 1": lambda k: max(k - 1, 1),
+    "k, made odd": lambda k: k if k % 2 else k + 1,
+    "always 3": lambda k: 3,
+    "always 5": lambda k: 5,
+}
+
 
 def _from(call, dists, columns):
     return call.gave(call.facts["combine"](call.args[1][np.argsort(dists, axis=1)[:, columns]]))
@@ -29,7 +38,7 @@ def farthest(call, X_train, y_train, X_test, k):
 def nearest_skipped(call, X_train, y_train, X_test, k):
     """The very nearest row is left out. A distance of 0 counts too, and a slice starts at 0."""
     dists = draw.distances(X_train, X_test)
-    if k == 1 and call.has_failed and call.warned("empty slice"):
+    if len(X_train) == 1 or (k == 1 and call.has_failed and call.warned("empty slice")):
         return None
     return (
         _from(call, dists, np.s_[1 : k + 1])
@@ -39,23 +48,18 @@ def nearest_skipped(call, X_train, y_train, X_test, k):
 
 
 @mistake
-def wrong_k(call, X_train, y_train, X_test, k):
+def wrong_k(call):
     """The number of neighbours that your code uses is {}. It should be k."""
-    dists = draw.distances(X_train, X_test)
-    guesses = {"k + 1": k + 1, "k - 1": max(k - 1, 1), "k, made odd": k | 1, "always 3": 3}
-    guesses["always 5"] = 5
     calls = [other for other in call.history if "combine" in other.facts]
-    for words, size in guesses.items():
-        shift = size - k if words.startswith("k ") else None
-        if _from(call, dists, np.s_[:size]) and all(_fits(o, words, shift, size) for o in calls):
+
+    def fits(each, size_for):
+        X_train, _, X_test, k = each.args
+        return _from(each, draw.distances(X_train, X_test), np.s_[: size_for(k)])
+
+    for words, size_for in OTHER_SIZES.items():
+        if fits(call, size_for) and all(fits(other, size_for) is not False for other in calls):
             return words
     return False
-
-
-def _fits(call, words, shift, size):
-    X_train, _, X_test, k = call.args
-    size = k | 1 if "odd" in words else size if shift is None else max(k + shift, 1)
-    return _from(call, draw.distances(X_train, X_test), np.s_[:size]) is not False
 
 
 @mistake

@@ -32,6 +32,3 @@ def ranks(call, x, y):
     themselves, and keep each x with its own y."""
     pairs = ([x.argsort().argsort(), y.argsort().argsort()], [np.sort(x), np.sort(y)])
     return any(call.gave(np.corrcoef(*pair)[0, 1]) for pair in pairs)
-
-
-MISTAKES = [no_centring, misplaced_sum, ranks]

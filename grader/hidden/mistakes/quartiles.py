@@ -35,6 +35,3 @@ def repeats_dropped(call, X):
     """Repeated values count only once, as they do after `np.unique` or `set`. Sort the column, and
     keep all its values."""
     return call.gave(np.array([np.quantile(np.unique(c), [0.25, 0.5, 0.75]) for c in X.T]).T)
-
-
-MISTAKES = [other_definition, not_sorted, repeats_dropped]

@@ -55,7 +55,10 @@ def tie_rule(call):
 def class_index(call, dists, y_train, y_val, ks):
     """Your code compares `y_val` with the winner's position among the classes. Compare it with the
     winner's label."""
-    positions = lambda votes: np.searchsorted(np.unique(y_train), draw.tallies(votes).argmax(1))  # noqa: E731
+
+    def positions(votes):
+        return np.searchsorted(np.unique(y_train), draw.tallies(votes).argmax(axis=1))
+
     return _as_if(call, lambda labels, k: labels[:, :k], positions)
 
 
@@ -65,14 +68,3 @@ def unordered(call, dists, y_train, y_val, ks):
     neighbours are sorted, and `argpartition` does not sort them."""
     is_largest_right = not call.wrong[ks.argmax()]
     return is_largest_right and (call.wrong.sum() > 3 or None)
-
-
-MISTAKES = [
-    farthest,
-    slice_off_by_one,
-    one_k_for_all,
-    last_k_as_largest,
-    tie_rule,
-    class_index,
-    unordered,
-]

@@ -51,13 +51,3 @@ def close_as_tied(call):
     """Your code treats totals that are only close as a tie. That happens with `isclose`, with
     rounding, or with a small bonus for one label."""
     return (call.has_failed and call.facts["close"]) or None
-
-
-MISTAKES = [
-    unweighted,
-    weight_is_distance,
-    other_weight,
-    repeated_indices,
-    nearest_only,
-    close_as_tied,
-]

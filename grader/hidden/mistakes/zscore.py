@@ -12,6 +12,3 @@ def other_spread(call, X):
     centred = X - X.mean(axis=0)
     guesses = [centred / np.ptp(X, axis=0), centred / abs(centred).mean(axis=0)]
     return any(map(call.gave, [*guesses, (X - X.min(axis=0)) / np.ptp(X, axis=0)]))
-
-
-MISTAKES = [other_spread]

@@ -5,23 +5,23 @@ import numpy as np
 from iriskit.suite import mistake
 from public.mistakes import models
 from public.mistakes.models import training
-from public.mistakes.signs import all_calls_like
+from public.mistakes.signs import all_calls_like, class_sizes, has_one_number_a_row
 
 
-def _options(call):
+def options(call):
     return {"smoothing": 1e-9, "priors": None} | call.earlier[0].kwargs
 
 
 def _sizes(call):
-    return np.unique(training(call)[1], return_counts=True)[1]
+    return class_sizes(training(call)[1])
 
 
 def _variances(call):
-    return call.expected - _options(call)["smoothing"]
+    return call.expected - options(call)["smoothing"]
 
 
 def _priors(call):
-    given = _options(call)["priors"]
+    given = options(call)["priors"]
     return _sizes(call) / _sizes(call).sum() if given is None else np.array(given)
 
 
@@ -55,21 +55,20 @@ def pooled(call):
 def no_axis(call):
     """Each class gets one number for all its features together. Give `axis=0`, to get one number
     for each feature."""
-    flat = call.actual.reshape(len(call.expected), -1)
-    return np.allclose(flat, flat[:, :1]) if call.expected.shape[1] > 1 else None
+    return has_one_number_a_row(call)
 
 
 @mistake(on="vars_")
 def ddof(call):
     """You divided by n - 1; this exercise uses n."""
     sizes = _sizes(call)[:, None]
-    return call.gave(_variances(call) * sizes / (sizes - 1) + _options(call)["smoothing"])
+    return call.gave(_variances(call) * sizes / (sizes - 1) + options(call)["smoothing"])
 
 
 @mistake(on="vars_")
 def deviation_for_variance(call):
     """These are standard deviations. The variance is their square."""
-    return call.gave(np.sqrt(_variances(call)) + _options(call)["smoothing"])
+    return call.gave(np.sqrt(_variances(call)) + options(call)["smoothing"])
 
 
 @mistake(on="vars_")
@@ -89,7 +88,7 @@ def fixed_smoothing(call):
     calls = [each for each in call.history if each.step == "vars_" and each.has_expected_form]
     amount = added(call).mean()
     is_fixed = all(np.allclose(added(each), amount, rtol=1e-3, atol=1e-14) for each in calls)
-    has_other_smoothings = len({_options(each)["smoothing"] for each in calls}) > 1
+    has_other_smoothings = len({options(each)["smoothing"] for each in calls}) > 1
     return f"{amount:.3g}" if is_fixed and has_other_smoothings else None
 
 
@@ -98,14 +97,14 @@ def scaled_smoothing(call):
     """`smoothing` is multiplied by the largest variance of the features, as scikit-learn does.
     Here, add it just as it is."""
     largest = training(call)[0].var(axis=0).max()
-    return call.gave(_variances(call) + _options(call)["smoothing"] * largest)
+    return call.gave(_variances(call) + options(call)["smoothing"] * largest)
 
 
 @mistake(on="vars_")
 def other_smoothing(call):
     """`smoothing` is not simply added: it is multiplied, squared, or used as the lowest variance.
     Add it, as it is, to every variance."""
-    plain, smoothing = _variances(call), _options(call)["smoothing"]
+    plain, smoothing = _variances(call), options(call)["smoothing"]
     guesses = [plain.clip(smoothing), plain * (1 + smoothing), (plain**0.5 + smoothing) ** 2]
     guesses += [
         np.where(plain > 1e-12, plain, smoothing),

@@ -4,6 +4,7 @@ import numpy as np
 
 from iriskit.suite import mistake
 from public.mistakes import models
+from public.mistakes.signs import class_sizes
 
 
 @mistake(on="log_probs_")
@@ -33,7 +34,7 @@ def rows_for_counts(call):
     """Your code counts the rows in which a feature occurs. Add up the feature's values instead."""
     X, y = models.training(call)
     smoothed = np.array([(X[y == label] > 0).sum(axis=0) for label in np.unique(y)]) + 1
-    sizes = np.unique(y, return_counts=True)[1][:, None]
+    sizes = class_sizes(y)[:, None]
     return any(call.gave(np.log(smoothed / n)) for n in (smoothed.sum(1, keepdims=True), sizes + 2))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from iriskit.suite import mistake
-from public.mistakes.signs import has_a_slip
+from public.mistakes.signs import has_a_slip, raises_another_kind
 
 
 @mistake
@@ -35,7 +35,7 @@ def per_class(call, y_true, y_pred):
 def other_exception(call):
     """Your code notices that the shapes differ, but it raises another kind of exception. `assert`
     raises AssertionError, for example. Write `raise ValueError(...)`."""
-    return (call.expected_error and call.raised("^(AssertionError|Exception|RuntimeError)")) or None
+    return raises_another_kind(call)
 
 
 @mistake
@@ -44,6 +44,3 @@ def shapes_not_checked(call, y_true, y_pred):
     whole `.shape` of the two arrays, as they are given. `len` and `size` do not notice an (n, 1)
     array."""
     return (call.expected_error and not has_a_slip(call)) or None
-
-
-MISTAKES = [percentage, count, error_rate, per_class, other_exception, shapes_not_checked]

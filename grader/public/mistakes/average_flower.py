@@ -1,3 +1,5 @@
+"""Mistakes in `average_flower`."""
+
 from iriskit.suite import mistake
 
 
@@ -17,6 +19,3 @@ def whole_table(call, X):
 def not_divided(call, X):
     """These are the sums of the columns. A mean is the sum divided by the number of rows."""
     return call.gave(X.sum(axis=0))
-
-
-MISTAKES = [wrong_axis, whole_table, not_divided]

@@ -6,6 +6,10 @@ from iriskit.suite import mistake
 from public.mistakes.signs import fails
 
 
+def _good_ks(ks, scores, tolerance):
+    return ks[max(scores) - scores <= tolerance]
+
+
 @mistake
 def position_for_k(call, ks, scores, tolerance):
     """This is the position in `ks`. Return the k that stands there."""
@@ -29,25 +33,20 @@ def stops_at_a_dip(call, ks, scores, tolerance):
 @mistake
 def largest_k(call, ks, scores, tolerance):
     """This is the largest k that is good enough. Return the smallest."""
-    return call.gave(
-        max(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance)
-    )
+    return call.gave(_good_ks(ks, scores, tolerance).max())
 
 
 @mistake
 def first_k(call, ks, scores, tolerance):
     """This is the first k that is good enough. But `ks` may be in any order, so the first need not
     be the smallest."""
-    return call.gave(
-        next(k for k, s in zip(ks, scores, strict=True) if max(scores) - s <= tolerance)
-    )
+    return call.gave(_good_ks(ks, scores, tolerance)[0])
 
 
 @mistake
 def sorted_apart(call, ks, scores, tolerance):
     """`ks` or `scores` is sorted without the other, so the scores no longer belong to their ks."""
-    is_good = max(scores) - scores <= tolerance
-    return call.gave(min(np.sort(ks)[is_good]))
+    return call.gave(_good_ks(np.sort(ks), scores, tolerance).min())
 
 
 @mistake
@@ -70,17 +69,4 @@ def strict(call, ks, scores, tolerance):
 def relative_tolerance(call, ks, scores, tolerance):
     """Your code uses the tolerance as a share of the best score. Subtract it just as it is."""
     limit = max(scores) * (1 - tolerance)
-    return call.gave(min(k for k, s in zip(ks, scores, strict=True) if s >= limit))
-
-
-MISTAKES = [
-    position_for_k,
-    best_k,
-    stops_at_a_dip,
-    largest_k,
-    first_k,
-    sorted_apart,
-    nearly_enough,
-    strict,
-    relative_tolerance,
-]
+    return call.gave(ks[scores >= limit].min())

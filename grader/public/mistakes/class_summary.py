@@ -3,10 +3,11 @@
 import numpy as np
 
 from iriskit.suite import mistake
+from public.mistakes.signs import class_sizes, has_one_number_a_row
 
 
 def _sizes(y):
-    return np.unique(y, return_counts=True)[1][:, None]
+    return class_sizes(y)[:, None]
 
 
 @mistake(on="stds")
@@ -92,21 +93,4 @@ def class_count(call, X, y):
 def no_axis(call):
     """Each class gets one number for all its features together. Give `axis=0`, to get one number
     for each feature."""
-    flat = call.actual.reshape(len(call.expected), -1)
-    return np.allclose(flat, flat[:, :1]) if call.expected.shape[1] > 1 else None
-
-
-MISTAKES = [
-    ddof,
-    variance,
-    overall_centre,
-    zero_replaced,
-    single_row_skipped,
-    rows_assumed_grouped,
-    sums,
-    repeated_indices,
-    first_appearance,
-    wrong_counts,
-    class_count,
-    no_axis,
-]
+    return has_one_number_a_row(call)

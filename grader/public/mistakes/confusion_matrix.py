@@ -34,8 +34,8 @@ def two_classes_assumed(call, y_true, y_pred, n_classes):
 def packed_together(call):
     """The classes that occur are numbered again from 0. Row t must be for class t, even if some
     classes never occur."""
-    counts = (table[table > 0].tolist() for table in (call.actual, call.expected))
-    return (next(counts) == next(counts) and not call.expected.sum(axis=1).all()) or None
+    mine, right = (table[table > 0].tolist() for table in (call.actual, call.expected))
+    return (mine == right and not call.expected.sum(axis=1).all()) or None
 
 
 @mistake
@@ -94,19 +94,3 @@ def one_pair_missed(call, y_true, y_pred, n_classes):
     """The first or the last pair is not counted. Check the range of your loop."""
     missing = call.expected - call.actual
     return abs(missing).sum() == 1 and 1 in missing[y_true[[0, -1]], y_pred[[0, -1]]]
-
-
-MISTAKES = [
-    repeated_indices,
-    sized_by_labels,
-    two_classes_assumed,
-    packed_together,
-    pairs_lost,
-    overflow,
-    normalised,
-    one_side_only,
-    all_pairs,
-    both_ways,
-    shifted,
-    one_pair_missed,
-]

@@ -43,6 +43,3 @@ def epsilon(call, X):
     square before you subtract the mean."""
     is_wide = X.std(axis=0) > 1e-4
     return (call.wrong.any() and not call.wrong[is_wide][:, is_wide].any()) or None
-
-
-MISTAKES = [mixed_divisors, covariance, one_spread_twice, rows_for_columns, epsilon]

@@ -1,3 +1,5 @@
+"""Mistakes in `count_flowers`."""
+
 from iriskit.suite import mistake
 
 
@@ -23,6 +25,3 @@ def whole_shape(call, X):
 def last_index(call, X):
     """This is the index of the last row. The number of rows is one more, so subtract nothing."""
     return call.gave(len(X) - 1)
-
-
-MISTAKES = [counted_columns, counted_cells, whole_shape, last_index]

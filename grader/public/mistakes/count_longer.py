@@ -1,3 +1,5 @@
+"""Mistakes in `count_longer`."""
+
 import numpy as np
 
 from iriskit.suite import mistake
@@ -26,6 +28,3 @@ def counted_shorter(call, lengths, limit):
 def equal_counted(call, lengths, limit):
     """You also count a length that is equal to the limit. Use `>`, not `>=`."""
     return call.gave(np.sum(lengths >= limit))
-
-
-MISTAKES = [mask_not_counted, lengths_added, counted_shorter, equal_counted]

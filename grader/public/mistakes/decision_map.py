@@ -14,6 +14,3 @@ def wrong_resolution(call):
     """The map is square, but not `resolution` cells wide."""
     rows, columns = call.actual.shape
     return (rows == columns and rows != len(call.expected)) or None
-
-
-MISTAKES = [upside_down, wrong_resolution]

@@ -10,13 +10,8 @@ def _mine_and_other(call):
 
 
 def _picks(call, rule):
-    return call.gave(
-        [
-            row
-            for row, labels in enumerate(zip(*_mine_and_other(call), strict=True))
-            if rule(*labels)
-        ]
-    )
+    rows = enumerate(zip(*_mine_and_other(call), strict=True))
+    return call.gave([row for row, labels in rows if rule(*labels)])
 
 
 @mistake(on="only_a_right only_b_right")
@@ -50,6 +45,3 @@ def both_wrong_included(call):
 def not_ascending(call):
     """These are the right rows, but they are not sorted. A set has no fixed order."""
     return sorted(call.actual.tolist()) == call.expected.tolist()
-
-
-MISTAKES = [mask, swapped, both_right_included, both_wrong_included, not_ascending]

@@ -17,6 +17,3 @@ def wrong_count(call, X, queries):
     """The sum of the ratios is divided by the number of rows of X. Divide by the number of
     queries."""
     return call.gave(call.expected * len(queries) / len(X))
-
-
-MISTAKES = [not_averaged, wrong_count]

@@ -20,9 +20,8 @@ def _with_cross_term(call, factor):
 
 
 def _root_matches(call, squares):
-    return any(
-        call.gave(np.sqrt(s)) for s in (squares, abs(squares), squares.clip(0))
-    ) or call.gave(squares)
+    roots = map(np.sqrt, (squares, abs(squares), squares.clip(0)))
+    return any(map(call.gave, roots)) or call.gave(squares)
 
 
 @mistake

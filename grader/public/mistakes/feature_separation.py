@@ -1,8 +1,7 @@
 """Mistakes in `feature_separation`."""
 
-import numpy as np
-
 from iriskit.suite import mistake
+from public.mistakes.signs import class_sizes
 
 
 @mistake
@@ -29,7 +28,7 @@ def sum_over_variance(call, X, y):
 @mistake
 def unweighted(call, X, y):
     """In `between`, each class's square is not multiplied by the number of rows in that class."""
-    sizes = set(np.unique(y, return_counts=True)[1].tolist())
+    sizes = set(class_sizes(y).tolist())
     return call.gave(call.expected / sizes.pop()) if len(sizes) == 1 else None
 
 
@@ -51,6 +50,3 @@ def epsilon(call, X, y):
     """Only a narrow column is wrong. An epsilon in the divisor spoils it. So does rounding, if you
     square before you subtract the mean."""
     return (call.wrong.any() and (X.std(axis=0)[call.wrong] < 1e-4).all()) or None
-
-
-MISTAKES = [over_within, within_share, sum_over_variance, unweighted, no_axis, one_total, epsilon]

@@ -14,6 +14,11 @@ def trips_over(call, fact):
     return (is_read and fails(call) and call.facts.get(fact)) or None
 
 
+def _is_plain_file(call):
+    """Whether this is an ordinary file, or no file has been read so far."""
+    return "trial" in call.facts or not any(other.part for other in call.history)
+
+
 @mistake(on="X")
 def bom_taken_for_header(call):
     """This file starts with a byte-order mark (BOM), an invisible character. It stays in front of
@@ -47,8 +52,8 @@ def label_as_number(call):
     """Your code tries to turn the label into a number. Convert only the measurements, and keep the
     last field as text. `np.loadtxt` and `dtype=float` convert every field."""
     labels = "|".join(map(re.escape, call.facts["labels"]))
-    is_plain = "trial" in call.facts or not any(other.part for other in call.history)
-    return call.raised(rf"could not convert string.*'({labels})(\\n)?'") if is_plain else None
+    signs = rf"could not convert string.*'({labels})(\\n)?'"
+    return call.raised(signs) if _is_plain_file(call) else None
 
 
 @mistake
@@ -62,8 +67,7 @@ def last_line_lost(call):
 def empty_last_line(call):
     """Splitting the text at each line end leaves an empty string after the last one, and your code
     reads that as a row. Skip blank lines."""
-    is_plain = "trial" in call.facts or not any(other.part for other in call.history)
-    return call.raised("could not convert string to float: ''$") if is_plain else None
+    return call.raised("could not convert string to float: ''$") if _is_plain_file(call) else None
 
 
 @mistake

@@ -1,3 +1,5 @@
+"""Mistakes in `first_flowers`."""
+
 from iriskit.suite import mistake
 
 
@@ -44,14 +46,3 @@ def count_ignored(call, X, count):
     """You always return two rows, as in the example. Use `count`, which may be another number in
     each call."""
     return call.gave(X[:2])
-
-
-MISTAKES = [
-    single_row,
-    one_row_too_many,
-    one_row_too_few,
-    starts_at_one,
-    starts_at_count,
-    sliced_columns,
-    count_ignored,
-]

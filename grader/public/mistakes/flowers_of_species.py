@@ -1,3 +1,5 @@
+"""Mistakes in `flowers_of_species`."""
+
 from iriskit.suite import mistake
 
 
@@ -31,6 +33,3 @@ def mask_from_table(call, X, y, label):
     """You look for the label among the measurements. The labels are in `y`, so make the mask from
     `y`."""
     return call.gave(X[label == X])
-
-
-MISTAKES = [mask_not_used, labels_not_rows, label_as_index, other_species, mask_from_table]

@@ -66,14 +66,3 @@ def training_incomplete(call, n, n_folds, seed):
     """Some rows are missing from a training set. It should hold all other folds, both before and
     after this one."""
     return any(len(train) + len(test) < n for train, test in _folds(call)) or None
-
-
-MISTAKES = [
-    no_training_sets,
-    pair_swapped,
-    leftover_untested,
-    leftover_in_one_fold,
-    shuffled_each_time,
-    overlap,
-    training_incomplete,
-]

@@ -4,7 +4,7 @@ import numpy as np
 
 from iriskit.suite import mistake
 from public.mistakes import votes
-from public.mistakes.signs import has_a_slip
+from public.mistakes.signs import has_a_slip, raises_another_kind
 
 
 @mistake
@@ -21,7 +21,7 @@ def k_not_checked(call, X_train, y_train, X_test, k):
 def other_exception(call):
     """Your code notices the impossible k, but it raises another kind of exception. `assert` raises
     AssertionError, for example. Write `raise ValueError(...)`."""
-    return (call.expected_error and call.raised("^(AssertionError|Exception|RuntimeError)")) or None
+    return raises_another_kind(call)
 
 
 @mistake

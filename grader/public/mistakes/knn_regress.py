@@ -14,6 +14,3 @@ def wrong_axis(call, X_train, y_train, X_test, k):
     """The mean is taken over the test rows, or over everything. Take the mean of each test row's k
     targets, with `axis=1`."""
     return call.actual.shape in [(), (k,)] if k != len(X_test) else None
-
-
-MISTAKES = [sum_for_mean, wrong_axis]

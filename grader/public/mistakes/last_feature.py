@@ -1,3 +1,5 @@
+"""Mistakes in `last_feature`."""
+
 from iriskit.suite import mistake
 
 
@@ -39,13 +41,3 @@ def column_outside_table(call):
 def single_cell(call, X):
     """This is only the last row's value. To get all the rows, write a colon as the first index."""
     return call.gave(X[-1, -1])
-
-
-MISTAKES = [
-    last_row,
-    first_column,
-    fixed_column,
-    all_but_the_last,
-    column_outside_table,
-    single_cell,
-]

@@ -15,9 +15,8 @@ def _scaled_between(call, X, ends):
 @mistake
 def wrong_axis(call, X):
     """You scaled each row, not each column. To go down each column, give `axis=0`."""
-    is_stretched = np.allclose(call.actual.min(axis=1), 0) and np.allclose(
-        call.actual.max(axis=1), 1
-    )
+    lowest, highest = call.actual.min(axis=1), call.actual.max(axis=1)
+    is_stretched = np.allclose(lowest, 0) and np.allclose(highest, 1)
     return is_stretched if X.shape[1] > 1 else None
 
 
@@ -69,15 +68,3 @@ def epsilon(call, X):
     too coarse for it. Treat only a width of exactly 0 as special."""
     is_short = call.wrong.any() and (call.actual.max(axis=0) < 1)[call.wrong.any(axis=0)].all()
     return (is_short and (np.ptp(X, axis=0) < 1e-2)[call.wrong.any(axis=0)].all()) or None
-
-
-MISTAKES = [
-    wrong_axis,
-    whole_table,
-    extreme_starts_at_zero,
-    divided_by_maximum,
-    minimum_not_subtracted,
-    other_range,
-    constant_not_zero,
-    epsilon,
-]

@@ -16,13 +16,6 @@ def training(call):
     return call.args if call.member == "fit" else call.earlier[-1].args
 
 
-def has_a_wrong_attribute(call):
-    """If so, that explains the scores better than any guess at their formula."""
-    return any(
-        each.has_failed and each.args is None and each.has_expected_form for each in call.history
-    )
-
-
 @mistake
 def remembers(call):
     """Something from an earlier `fit` is still there. Set every attribute anew in `fit`. And do not

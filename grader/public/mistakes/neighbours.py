@@ -8,9 +8,8 @@ from iriskit.suite import mistake
 def _chosen_distances(call):
     dists = call.facts["dists"]
     rows = np.arange(len(dists))[:, None]
-    return dists[rows, call.actual.astype(int).clip(0, dists.shape[1] - 1)], dists[
-        rows, call.expected
-    ]
+    chosen = call.actual.astype(int).clip(0, dists.shape[1] - 1)
+    return dists[rows, chosen], dists[rows, call.expected]
 
 
 @mistake

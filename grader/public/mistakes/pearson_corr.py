@@ -136,23 +136,3 @@ def epsilon(call, x, y):
     shrinks = call.has_failed and 0 <= call.actual / call.expected < 1
     is_rounded = call.actual != 0 and call.actual == call.actual.round(5)
     return (is_tiny and shrinks and not is_rounded) or None
-
-
-MISTAKES = [
-    sample_covariance,
-    sample_deviations,
-    sum_and_mean,
-    covariance,
-    no_root,
-    root_closed_early,
-    slope,
-    r_squared,
-    whole_matrix,
-    summed_before_squaring,
-    constant_not_nan,
-    too_few_values,
-    constant_too_soon,
-    guard_too_eager,
-    one_pass,
-    epsilon,
-]

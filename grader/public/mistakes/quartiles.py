@@ -29,6 +29,3 @@ def no_interpolation(call, X):
     """Your code picks values of the column as they are. When a position lies between two values,
     the result must lie between them too."""
     return all(np.isin(each.actual[[0, 2]], each.args[0]).all() for each in all_calls_like(call))
-
-
-MISTAKES = [percent_for_fraction, wrong_axis, no_interpolation]

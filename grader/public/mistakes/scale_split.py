@@ -66,16 +66,3 @@ def whole_table(call, X_train, X_test):
     """The mean and the standard deviation are those of the whole table. Each column needs its own,
     so give `axis=0`."""
     return np.allclose(call.actual * X_train.std() + X_train.mean(), X_train, atol=1e-3)
-
-
-MISTAKES = [
-    ddof,
-    own_statistics,
-    leak,
-    statistics_after_scaling,
-    minmax_for_zscore,
-    variance,
-    constant_column,
-    epsilon,
-    whole_table,
-]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from iriskit.suite import mistake
+from public.mistakes.signs import class_sizes
 
 
 def _halves(call):
@@ -45,7 +46,7 @@ def labels_for_indices(call, y, fraction, seed):
 @mistake
 def local_indices(call, y, fraction, seed):
     """These are positions within each class. Turn them into row numbers of `y`."""
-    local = np.concatenate([np.arange(size) for size in np.unique(y, return_counts=True)[1]])
+    local = np.concatenate([np.arange(size) for size in class_sizes(y)])
     return sorted(np.concatenate(_halves(call))) == sorted(local)
 
 
@@ -158,24 +159,3 @@ def fixed_fraction(call):
     calls = [other for other in call.history if "whole" in other.facts and len(other.args[0]) > 50]
     shares = [len(_halves(other)[0]) / len(other.args[0]) for other in calls]
     return np.ptp([other.args[1] for other in calls]) > 0.3 and np.ptp(shares) < 0.04
-
-
-MISTAKES = [
-    nested_indices,
-    masks,
-    labels_for_indices,
-    local_indices,
-    classes_left_out,
-    with_replacement,
-    overlap,
-    rows_lost,
-    shares_swapped,
-    complement_rounded,
-    share_of_all_rows,
-    same_count_for_all,
-    too_few_drawn,
-    minus_zero,
-    one_row_off,
-    not_stratified,
-    fixed_fraction,
-]

@@ -24,6 +24,3 @@ def count_not_reset(call):
     """Each score includes the right answers of all earlier ks. Set the count back to 0 for each
     k."""
     return call.gave(call.expected.cumsum())
-
-
-MISTAKES = [ks_sorted, counts, count_not_reset]

@@ -1,3 +1,5 @@
+"""Mistakes in `to_millimetres`."""
+
 import numpy as np
 
 from iriskit.suite import mistake
@@ -20,6 +22,3 @@ def list_repeated(call, lengths):
     """The lengths are repeated 10 times. That is what `*` does to a list. Multiply the array
     itself, and do not turn it into a list."""
     return call.gave(np.tile(lengths, 10))
-
-
-MISTAKES = [divided, not_converted, list_repeated]

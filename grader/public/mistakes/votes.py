@@ -13,6 +13,11 @@ def _leaders(row):
     return [label for label in counts if counts[label] == max(counts.values())]
 
 
+def _counts(votes):
+    """For each row, the votes of each label."""
+    return (votes[:, :, None] == np.arange(votes.max() + 1)).sum(axis=1)
+
+
 def _each_row(call, choose):
     return call.gave([choose(row) for row in call.facts["votes"].tolist()])
 
@@ -95,7 +100,7 @@ def count_for_label(call):
 def counts_for_winner(call):
     """These are the counts of all labels. Return only the label with the largest count."""
     votes = call.facts["votes"]
-    counts = (votes[:, :, None] == np.arange(votes.max() + 1)).sum(axis=1)
+    counts = _counts(votes)
     return call.gave(counts) or call.gave(counts / votes.shape[1])
 
 
@@ -149,7 +154,7 @@ def counted_once(call):
 def counts_carried_over(call):
     """The counts of earlier rows are still there. Start from zero for each row."""
     votes = call.facts["votes"]
-    so_far = (votes[:, :, None] == np.arange(votes.max() + 1)).sum(axis=1).cumsum(axis=0)
+    so_far = _counts(votes).cumsum(axis=0)
     in_row = np.take_along_axis(so_far, votes, axis=1).argmax(axis=1)
     return call.gave(so_far.argmax(axis=1)) or call.gave(votes[np.arange(len(votes)), in_row])
 
@@ -171,9 +176,8 @@ def position_for_label(call):
     itself."""
     rows, winners = call.facts["votes"].tolist(), call.expected.tolist()
     pairs = list(zip(rows, winners, strict=True))
-    return call.gave([sorted(set(row)).index(label) for row, label in pairs]) or call.gave(
-        [row.index(label) for row, label in pairs]
-    )
+    among_sorted = [sorted(set(row)).index(label) for row, label in pairs]
+    return call.gave(among_sorted) or call.gave([row.index(label) for row, label in pairs])
 
 
 @mistake
@@ -195,11 +199,9 @@ def counter_too_small(call):
 def one_row_only(call):
     """This is the winner of only one row. Collect one winner for each row, and return them after
     the loop."""
-    return (
-        call.actual.size == 1 and call.actual.item() in call.expected[[0, -1]]
-        if len(call.facts["votes"]) > 1
-        else None
-    )
+    if len(call.facts["votes"]) < 2:
+        return None
+    return call.actual.size == 1 and call.actual.item() in call.expected[[0, -1]]
 
 
 MISTAKES = [

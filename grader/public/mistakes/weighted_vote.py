@@ -32,6 +32,3 @@ def tiny_as_zero(call, labels, dists, n_classes):
     """Your code does not tell a very small distance from 0. That happens with an epsilon, or with a
     test such as `isclose`. Compare with 0 exactly."""
     return (call.has_failed and call.facts["tiny"]) or None
-
-
-MISTAKES = [tie_rule, zero_distance, zero_spoils_others, tiny_as_zero]

@@ -1,3 +1,5 @@
+"""Mistakes in `which_is_longest`."""
+
 import numpy as np
 
 from iriskit.suite import mistake
@@ -26,6 +28,3 @@ def last_of_equals(call, lengths):
     """The largest length is there several times, and you return its last index. Return the
     first."""
     return call.gave(np.flatnonzero(lengths == lengths.max())[-1])
-
-
-MISTAKES = [length_not_index, shortest, counted_from_one, last_of_equals]

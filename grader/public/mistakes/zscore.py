@@ -12,9 +12,8 @@ def _spreads(call, X):
 
 def _standard(Z, axis):
     spreads = (Z.std(axis=axis), Z.std(axis=axis, ddof=1))
-    return np.allclose(Z.mean(axis=axis), 0, atol=1e-3) and any(
-        np.allclose(s, 1, atol=1e-3) for s in spreads
-    )
+    is_centred = np.allclose(Z.mean(axis=axis), 0, atol=1e-3)
+    return is_centred and any(np.allclose(spread, 1, atol=1e-3) for spread in spreads)
 
 
 @mistake
@@ -53,9 +52,9 @@ def root_of_sum(call, X):
 @mistake
 def wrong_axis(call, X):
     """You standardised each row, not each column. To go down each column, give `axis=0`."""
-    return (
-        call.actual.shape == X.shape and _standard(call.actual, axis=1) if X.shape[1] > 1 else None
-    )
+    if X.shape[1] < 2:
+        return None
+    return call.actual.shape == X.shape and _standard(call.actual, axis=1)
 
 
 @mistake
@@ -87,9 +86,8 @@ def stored_as_integers(call, X):
     """Here X holds integers. Your code writes the results into X, or into an array of the same
     type, which cuts off their fractions. Make a new array of floats, for example with
     `X.astype(float)`."""
-    is_cut = (call.actual == call.actual.round()).all() and (
-        abs(call.actual - call.expected) < 1.01
-    ).all()
+    is_whole = (call.actual == call.actual.round()).all()
+    is_cut = is_whole and (abs(call.actual - call.expected) < 1.01).all()
     return (X.dtype.kind == "i" and call.has_failed and is_cut) or None
 
 
@@ -171,25 +169,3 @@ def digits_lost(call, X):
     """Digits are lost in a narrow column that is far from 0. That happens in `mean(x ** 2) -
     mean(x) ** 2`, and in float32. Subtract the mean before you square, and stay in float64."""
     return _only_narrow_columns_wrong(call, X) or None
-
-
-MISTAKES = [
-    ddof,
-    variance,
-    not_divided,
-    not_centred,
-    root_of_sum,
-    wrong_axis,
-    wrong_axis_error,
-    whole_table,
-    median,
-    stored_as_integers,
-    unit_length,
-    statistics_of_changed_column,
-    constant_nan,
-    constant_not_zero,
-    constant_spoils_others,
-    narrow_as_constant,
-    epsilon,
-    digits_lost,
-]
