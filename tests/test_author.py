@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from iriskit.course import statements
+from iriskit.course import statements, stubs
 from iriskit.course.assignment import choose_assignment
 from iriskit.course.known import known_answers
 from iriskit.course.manifest import load_course
@@ -176,6 +176,43 @@ def test_verify_reports_a_prerequisite_that_is_not_declared(small):
 def test_a_statements_example_is_run(small, example, is_right):
     change(small / REFERENCE, ">>> row_totals(np.array([[1, 2], [10, 20]]))\n    [3, 30]", example)
     assert (statements.faults(load_course(small), ["row_totals"]) == []) == is_right
+
+
+@pytest.mark.parametrize("indent", ["    ", "\t"])
+def test_a_stub_holds_only_signatures_and_docstrings(indent):
+    reference = '''
+class Table:  # secret
+    # secret
+    """Größe # 1."""  # secret
+
+    def __init__(self): self.secret = 1
+
+    @staticmethod
+    @secret
+    def make(
+        # secret
+        n: "int" = {1: "#"},  # secret
+    ) -> int:
+        """Make one."""; secret = n
+        return secret
+'''
+    wanted = '''
+class Table:
+    """Größe # 1."""
+
+    def __init__(self):
+        raise NotImplementedError
+
+    @staticmethod
+    def make(
+        n: "int" = {1: "#"},
+    ) -> int:
+        """Make one."""
+        raise NotImplementedError
+'''
+    stub = stubs.stub_file(reference.replace("    ", indent), frozenset({"Table"}), ())
+    assert stub.expandtabs(4).endswith(wanted)
+    compile(stub, "stub", "exec")
 
 
 ENTRY = "[exercises.new]\nchapter = 'basics'\npoints = 1\n"

@@ -77,12 +77,10 @@ def built_on(course: Course, names: Iterable[str]) -> tuple[str, ...]:
     A class on the core track has not met the full track, so none of that counts for it.
     """
     names = set(names)
-    needed = {need for name in names for need in course.prerequisites(name)}
-    has_full_track = any(course.exercises[name].track == "full" for name in names)
-    earlier = (
-        course.exercises if has_full_track else course.on_track("warmup") + course.on_track("core")
-    )
-    return tuple(name for name in course.exercises if name in needed - names and name in earlier)
+    needed = {need for name in names for need in course.prerequisites(name)} - names
+    if not any(course.exercises[name].track == "full" for name in names):
+        needed = {need for need in needed if course.exercises[need].track != "full"}
+    return tuple(name for name in course.exercises if name in needed)
 
 
 def read_assignment(handout: Path, course: Course) -> Assignment:
@@ -91,9 +89,8 @@ def read_assignment(handout: Path, course: Course) -> Assignment:
     if not path.is_file():
         raise UserError(f"{handout} is not a handout: it has no {ASSIGNMENT_FILE}.")
     assignment = read_table(read_toml(path), Assignment, str(path))
-    unknown = [
-        n for n in (*assignment.exercises, *assignment.unmarked) if n not in course.exercises
-    ]
+    exercises = [*assignment.exercises, *assignment.unmarked]
+    unknown = [name for name in exercises if name not in course.exercises]
     unknown += [name for name in assignment.questions if name not in course.questions]
     if unknown:
         raise UserError(

@@ -124,7 +124,9 @@ class Course:
             folder = self.root / "grader" / kind
             names = {path.stem.removeprefix("test_") for path in folder.glob("test_*.py")}
             without = sorted(self.exercises.keys() - names)
-            for stray in sorted(names - self.exercises.keys()) if without else []:
+            strays = sorted(names - self.exercises.keys())
+            if strays and without:
+                stray = strays[0]
                 meant = get_close_matches(stray, without, n=1, cutoff=0)[0]
                 raise UserError(
                     f"{folder / f'test_{stray}.py'} is named after no exercise, so it would never "
@@ -147,18 +149,18 @@ class Course:
 
     def prerequisites(self, name: str) -> list[str]:
         """What an exercise may build on, directly or not, in course order."""
-        found = set(self.exercises[name].needs)
-        for need in self.exercises[name].needs:
-            found.update(self.prerequisites(need))
+        found = list(self.exercises[name].needs)
+        for need in found:
+            found += [each for each in self.exercises[need].needs if each not in found]
         return [each for each in self.exercises if each in found]
 
     def find(self, name: str) -> Exercise:
         for known, exercise in self.exercises.items():
             if known.lower() == name.lower():
                 return exercise
-        close = get_close_matches(name, [*self.exercises, *self.questions], n=1, cutoff=0.5)
         if name in self.questions:
             raise UserError(f"{name} is a written question. It is marked by hand, not checked.")
+        close = get_close_matches(name, [*self.exercises, *self.questions], n=1, cutoff=0.5)
         advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(self.exercises)}."
         raise UserError(f"There is no exercise called {name!r}. {advice}")
 

@@ -28,6 +28,9 @@ class References:
             )
         return getattr(self._module(self._course.chapter_of[name]), name)
 
+    def variables_of(self, chapter: str) -> dict[str, Any]:
+        return vars(self._module(chapter))
+
     def _module(self, chapter: str) -> ModuleType:
         if chapter not in self._modules:
             path, text = self._course.solution_file(chapter), self._course.chapter_text(chapter)
@@ -48,12 +51,11 @@ class References:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         course = self._course
-        is_taken = name in ("numpy", *course.libraries) or name in sys.stdlib_module_names
-        wants_exercise = any(course.chapter_of.get(each) == name for each in fromlist or ())
-        if name in course.chapters and (wants_exercise or not is_taken):
-            return self._module(name)
         library = name.partition(".")[0]
         is_allowed = library in ("numpy", *course.libraries) or library in sys.stdlib_module_names
+        wants_exercise = any(course.chapter_of.get(each) == name for each in fromlist or ())
+        if name in course.chapters and (wants_exercise or not is_allowed):
+            return self._module(name)
         if not is_allowed and not level:
             raise UserError(
                 f"{globals['__file__']} imports {library}, which answers can't import. Add it to "

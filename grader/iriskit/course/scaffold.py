@@ -134,8 +134,8 @@ def new_exercise(course: Course, name: str, chapter: str | None) -> list[Path]:
         grader / "hidden" / f"test_{name}.py": HIDDEN_SUITE,
         grader / "answers" / f"{name}.toml": KNOWN_ANSWERS.format(name=name),
     }
-    for path in filter(os.path.lexists, created):
-        raise UserError(f"{path} exists already. Choose another name; nothing was written.")
+    if taken := next(filter(os.path.lexists, created), None):
+        raise UserError(f"{taken} exists already. Choose another name; nothing was written.")
     entry = EXERCISE_ENTRY.format(name=name, chapter=chapter)
     if chapter not in course.chapters:
         entry = CHAPTER_ENTRY.format(chapter=chapter, title=_title_from(chapter)) + entry

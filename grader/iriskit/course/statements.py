@@ -99,8 +99,9 @@ def _faults_of(name: str, scope: dict[str, Any], place: str) -> list[str]:
     reference = scope[name]
     members = vars(reference).values() if isinstance(reference, type) else ()
     owners = [reference, *filter(inspect.isfunction, members)]
+    docstrings = [inspect.getdoc(owner) or "" for owner in owners]
     try:
-        examples = [each for o in owners for each in _examples(name, inspect.getdoc(o) or "")]
+        examples = [each for text in docstrings for each in _examples(name, text)]
     except ValueError as error:
         return [f"{place}: an example is badly laid out: {error}"]
     # doctest prints with this hook, whatever `sys.displayhook` is.
@@ -120,8 +121,6 @@ def faults(course: Course, names: Iterable[str]) -> list[str]:
     scope = {name: references[name] for name in course.exercises}
     for name in names:
         place = f"{course.solution_file(course.chapter_of[name])}, in the statement of {name}"
-        imports = getattr(scope[name], "__globals__", None) or vars(
-            sys.modules[scope[name].__module__]
-        )
+        imports = references.variables_of(course.chapter_of[name])
         found += _faults_of(name, {"np": np, **imports, **scope}, place)
     return found

@@ -1,6 +1,7 @@
 """Stubs, built from an allow-list: signatures and docstrings, and nothing else of a reference."""
 
 import ast
+import tokenize
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -9,22 +10,48 @@ from typing import TypeGuard
 from iriskit.errors import UserError
 
 Definition = ast.FunctionDef | ast.ClassDef
+# These change how a method is called, so its stub needs them. Others could give the answer away.
+KEPT_DECORATORS = ("property", "staticmethod", "classmethod")
 
 
 def is_public_function(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
-    is_function = isinstance(node, ast.FunctionDef)
-    return is_function and not getattr(node, "name", "").removeprefix("__init__").startswith("_")
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return node.name == "__init__" or not node.name.startswith("_")
+
+
+def _signature(node: Definition, lines: list[str]) -> list[str]:
+    """The lines from `def` or `class` to its colon, without comments."""
+    kept, depth = lines[node.lineno - 1 : node.body[0].lineno], 0
+    for token in tokenize.generate_tokens(iter(f"{line}\n" for line in kept).__next__):
+        row, column = token.start[0] - 1, token.start[1]
+        if token.type == tokenize.COMMENT:
+            kept[row] = kept[row][:column].rstrip()
+        elif token.string in ("(", "[", "{"):
+            depth += 1
+        elif token.string in (")", "]", "}"):
+            depth -= 1
+        elif token.string == ":" and depth == 0:
+            break
+    return [*filter(None, kept[:row]), kept[row][: column + 1]]
+
+
+def _source(node: ast.stmt, lines: list[str]) -> str:
+    """Like `ast.get_source_segment`, which is slow because it splits the whole file each time."""
+    *before, last = (line.encode() for line in lines[node.lineno - 1 : node.end_lineno])
+    return b"\n".join([*before, last[: node.end_col_offset]])[node.col_offset :].decode()
 
 
 def _stub(node: Definition, lines: list[str]) -> str:
     first = node.body[0]
-    if ast.get_docstring(node) is None:
-        kept = lines[node.lineno - 1 : first.lineno - 1]
-        kept = [line for line in kept if not line.lstrip().startswith("#")]
-    else:
-        kept = lines[node.lineno - 1 : first.end_lineno]
+    outer, before_body = (lines[each.lineno - 1][: each.col_offset] for each in (node, first))
+    indent = before_body if before_body.isspace() else f"{outer}    "
+    decorators = [name for name in map(ast.unparse, node.decorator_list) if name in KEPT_DECORATORS]
+    kept = [*(f"{outer}@{name}" for name in decorators), *_signature(node, lines)]
+    if ast.get_docstring(node) is not None:
+        kept.append(indent + _source(first, lines))
     if isinstance(node, ast.FunctionDef):
-        return "\n".join([*kept, " " * first.col_offset + "raise NotImplementedError"])
+        return "\n".join([*kept, f"{indent}raise NotImplementedError"])
     methods = [_stub(method, lines) for method in node.body if is_public_function(method)]
     return "\n\n".join(["\n".join(kept), *methods])
 
