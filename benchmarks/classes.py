@@ -35,14 +35,12 @@ def standing_alone(answer: Known) -> str | None:
         if any(name in part for name in names for part in parts if name != "numpy"):
             parts.insert(0, ast.unparse(node))
     code = "\n\n\n".join(parts)
-    # A notebook has no chapters to import from, and the other graders stop at a syntax error.
-    if any(f"from {chapter} import" in code for chapter in COURSE.chapters):
-        return None
+    # The other graders stop at a syntax error, and a notebook has no chapters to import from.
     try:
-        ast.parse(code)
+        imports = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.ImportFrom)]
     except SyntaxError:
         return None
-    return code
+    return None if any(node.module in COURSE.chapters for node in imports) else code
 
 
 KNOWN: dict[tuple[str, bool], list[str]] = defaultdict(list)
