@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from iriskit.course.scaffold import new_course
+from iriskit.errors import UserError
 from iriskit.grading import pool
 from kit import run, write
 
@@ -126,6 +127,16 @@ def results_of(root, *submissions):
         all_marks = [process.mark(pool.Job(files, {"row_totals": 1})) for files in submissions]
     assert [marks.reason for marks in all_marks] == [""] * len(submissions)
     return [marks.exercises[0] for marks in all_marks]
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_a_suite_that_lacks_a_library_stops_marking(tmp_path, indent):
+    test = "def test_values(answer):\n    answer(np.ones((1, 2))).equals([2.0])\n"
+    root = course_with(
+        tmp_path, f"import numpy as np, pytest\n{test}{indent}pytest.importorskip('no_such')"
+    )
+    with pytest.raises(UserError, match="A suite needs no_such"):
+        results_of(root, RIGHT)
 
 
 def failed(result):

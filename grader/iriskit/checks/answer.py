@@ -188,7 +188,7 @@ class Answer:
 
     def parameters(self, member: str) -> list[str]:
         course = self.context.course
-        text = course.stub_file(course.chapter_of[self.name])
+        text = course.chapter_text(course.chapter_of[self.name])
         return stubs.parameters(text, self.name, member or "__init__")
 
     def require_unchanged_inputs(self) -> None:

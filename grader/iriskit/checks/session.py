@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar
 
 import pytest
 import pytest_timeout
+from pytest import importorskip as _import_or_skip
 
 from iriskit.checks import fixtures
 from iriskit.checks.answer import Answer
@@ -40,7 +41,7 @@ class Suites:
         self._course, self._job = course, job
         # By exercise, then by check.
         self.tests: dict[str, dict[str, list[pytest.Item]]] = defaultdict(lambda: defaultdict(list))
-        self.mistakes: dict[str, list[Mistake]] = defaultdict(list)
+        self._mistakes: dict[str, list[Mistake]] = {}
         self.outcome: Any = GraderError("pytest could not load the suites.")
         self._raised: BaseException | None = None
         self._failure: BaseException | None = None
@@ -101,11 +102,15 @@ class Suites:
         for item in items:
             exercise = self._course.exercises[fixtures.exercise_of(item)]
             self.tests[exercise.name][check_of(item, exercise)].append(item)
-        for name in self.tests:
+
+    def mistakes(self, name: str) -> list[Mistake]:
+        """They are loaded when an exercise first fails."""
+        if name not in self._mistakes:
             try:
-                self.mistakes[name] = mistakes_of(self._course, name, items)
+                self._mistakes[name] = mistakes_of(self._course, name, self._session.items)
             except Exception as error:
                 raise self._unloadable(self._course.root / "grader", error) from None
+        return self._mistakes[name]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(
@@ -184,6 +189,14 @@ class Suites:
         raise GraderError(f"{place} in {item.name}, raised {error!r}") from error
 
 
+def _import_or_stop(modname: str, *args: Any, **kwargs: Any) -> Any:
+    """A skipped test does not fail, so a missing library would give away its check's points."""
+    try:
+        return _import_or_skip(modname, *args, **kwargs)
+    except pytest.skip.Exception as skipped:
+        raise UserError(f"A suite needs {modname}, so install it ({skipped}).") from None
+
+
 def with_suites(course: Course, names: Iterable[str], job: Callable[[Suites], T]) -> T:
     """Collect the suites of these exercises, and give them to `job`."""
     files = [str(file) for name in names for file in course.suite_files(name)]
@@ -196,7 +209,11 @@ def with_suites(course: Course, names: Iterable[str], job: Callable[[Suites], T]
     suites = Suites(course, job)
     # With no files, pytest would search the current folder. This one holds no test.
     places = files or [str(SETTINGS.parent)]
-    with contextlib.redirect_stderr(io.StringIO()) as complaints:
+    with (
+        contextlib.redirect_stderr(io.StringIO()) as complaints,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(pytest, "importorskip", _import_or_stop)
         code = pytest.main([*options, *places], plugins=[suites, pytest_timeout])
     if code == pytest.ExitCode.USAGE_ERROR:
         reason = complaints.getvalue().strip().splitlines()[-1].removeprefix("E").strip()

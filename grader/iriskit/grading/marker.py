@@ -13,7 +13,6 @@ from iriskit.checks.context import MarkingContext
 from iriskit.checks.session import Suites, with_suites
 from iriskit.course.model import METHOD, VALUES, Course, Exercise
 from iriskit.diagnosis.skips import skip_notes
-from iriskit.diagnosis.syntax import syntax_failure, unindented_body
 from iriskit.errors import UserError
 from iriskit.grading.retry import despite_kills
 from iriskit.result import (
@@ -37,6 +36,11 @@ T = TypeVar("T")
 TIME_LIMITS = ("time", "sleep", "total_time")
 
 
+def _score(exercise: Exercise, points: float, statuses: Mapping[str, str]) -> float:
+    passed = [name for name, status in statuses.items() if status in (PASSED, HIDDEN)]
+    return results.score(exercise, points, passed)
+
+
 def _result(
     exercise: Exercise, points: float, statuses: Mapping[str, str], failures: Mapping[str, Failure]
 ) -> ExerciseResult:
@@ -50,18 +54,26 @@ def _result(
         )
         for check in exercise.checks
     ]
-    passed = [name for name, status in statuses.items() if status in (PASSED, HIDDEN)]
-    score = results.score(exercise, points, passed)
+    score = _score(exercise, points, statuses)
     return ExerciseResult(exercise.name, FAILED if failures else PASSED, score, points, checks)
+
+
+def has_code(program: Program, name: str) -> bool:
+    """Whether there is an answer to run: one that is Python, and more than the stub."""
+    chosen = program.definitions.get(name)
+    return bool(chosen and not isinstance(chosen.definition, Broken) and not chosen.is_stub)
 
 
 def unrunnable(exercise: Exercise, points: float, program: Program) -> ExerciseResult | None:
     """The result of an exercise that has no code to run."""
+    if has_code(program, exercise.name):
+        return None
+    # Imported late, so that a check that passes does not wait for it.
+    from iriskit.diagnosis.syntax import syntax_failure, unindented_body
+
     chosen = program.definitions.get(exercise.name)
     if chosen and isinstance(chosen.definition, Broken):
         failure = syntax_failure(program, chosen.file, chosen.definition)
-    elif chosen and not chosen.is_stub:
-        return None
     elif chosen and (stray := unindented_body(program, exercise.name)):
         failure = stray
     elif file := program.unreadable_file_of(exercise.name, exercise.chapter):
@@ -187,8 +199,9 @@ class _SubmissionRun:
         ]
 
     def _is_failing(self, name: str) -> bool:
-        has_no_code = self._status_without_running(name) is not None
-        return has_no_code or self._would_hang(name) or bool(self._own_attempt(name).failures)
+        if not has_code(self._program, name) or self._would_hang(name):
+            return True
+        return bool(self._own_attempt(name).failures)
 
     def _would_hang(self, name: str) -> bool:
         """Whether a prerequisite is known to run out of time: no need to wait for it again."""
@@ -212,7 +225,7 @@ class _SubmissionRun:
             # Imported late, so that a check that passes does not wait for it.
             from iriskit.diagnosis.explain import explain
 
-            mistakes = self._suites.mistakes[exercise.name]
+            mistakes = self._suites.mistakes(exercise.name)
             failures[check] = explain(failed, attempt.answer, mistakes, is_first=not failures)
         result = _result(exercise, points, attempt.statuses, failures)
         result.is_provisional = self._course.is_handout
@@ -231,29 +244,33 @@ class _SubmissionRun:
             return result
         can_borrow = not self._course.is_handout
         own = None if can_borrow and self._would_hang(name) else self._own_attempt(name)
-        result = self._explained(exercise, points, own) if own else None
-        if result and result.status == PASSED:
-            return result
+        if own and not own.failures:
+            return self._explained(exercise, points, own)
         failing = list(filter(self._is_failing, self._used_prerequisites(name)))
         if failing and can_borrow:
+            own_score = _score(exercise, points, own.statuses) if own else 0
             with self._borrowing(failing):
-                credited = self._explained(exercise, points, self._attempt(name))
-            credited.borrowed = [need for need in failing if need not in self._unmarked]
-            credited.notes += [
-                f"This builds on {need}, from an earlier week. Yours is missing or does not pass, "
-                "so a correct one was used in its place. That costs you nothing."
-                for need in failing
-                if need in self._unmarked
-            ]
-            if not result or credited.score >= result.score:
-                return credited
-        assert result
-        definitions = self._program.definitions
-        unstarted = [
-            n
-            for n in sorted(self._program.uses(name))
-            if n in definitions and definitions[n].is_stub
+                attempt = self._attempt(name)
+                if _score(exercise, points, attempt.statuses) >= own_score:
+                    return self._with_credit(self._explained(exercise, points, attempt), failing)
+        assert own
+        return self._with_advice(self._explained(exercise, points, own), failing)
+
+    def _with_credit(self, result: ExerciseResult, borrowed: list[str]) -> ExerciseResult:
+        """Say for which prerequisites a reference stood in."""
+        result.borrowed = [need for need in borrowed if need not in self._unmarked]
+        result.notes += [
+            f"This builds on {need}, from an earlier week. Yours is missing or does not pass, "
+            "so a correct one was used in its place. That costs you nothing."
+            for need in borrowed
+            if need in self._unmarked
         ]
+        return result
+
+    def _with_advice(self, result: ExerciseResult, failing: list[str]) -> ExerciseResult:
+        """Say which other exercises should be done before this one."""
+        stubs = {name for name, found in self._program.definitions.items() if found.is_stub}
+        unstarted = sorted(stubs & self._program.uses(result.name))
         result.notes += [
             f"This uses your {need}, which fails too: fix that first."
             for need in failing
@@ -279,18 +296,17 @@ class Marker:
     def _best_state(
         self, result: ExerciseResult, runner: Runner, unmarked: Collection[str]
     ) -> ExerciseResult:
-        """A later cell of a notebook may reuse a name that an earlier answer needs."""
+        """An answer that fails may work without a missing library, or before a later cell."""
         if result.status != FAILED:
             return result
-        for state in runner.program.earlier_states(result.name):
+        causes = {failure.cause.name for failure in result.failures if failure.cause}
+        needs_library = "library_not_allowed" in causes
+        for state, note in runner.program.second_tries(result.name, needs_library):
             with closing(Runner(runner.launcher, state, runner.seed, runner.spies)) as other:
                 earlier = _SubmissionRun(self, other, unmarked).mark(result.name, result.max_score)
             if earlier.score > result.score:
                 result = earlier
-                result.notes.append(
-                    "A later cell reuses a name that this answer needs, so it was marked as it "
-                    "stood before that cell."
-                )
+                result.notes.append(note)
             if result.status == PASSED:
                 break
         return result

@@ -22,9 +22,10 @@ from iriskit.grading.job import REFERENCES, Job, Setup, grader_error
 from iriskit.result import Marks
 from iriskit.supervisor.process import Unconfined, is_kill
 
-__all__ = ["Job", "Key", "MarkingProcess", "Setup", "cores", "grader_error", "mark_all"]
+__all__ = ["Job", "Key", "MarkingProcess", "Pool", "Setup", "cores", "grader_error", "mark_all"]
 
 Key = TypeVar("Key")
+T = TypeVar("T")
 
 # With -c the current folder comes first on the path, and it may hold a student's files.
 BOOT = "import sys; sys.path[:] = sys.argv[1:]; from iriskit.grading.service import serve; serve()"
@@ -135,6 +136,13 @@ class MarkingProcess:
             raise GraderError("The marking process sent no marks.")
         return marks
 
+    def warm_up(self) -> None:
+        """Start before the first job. If that fails, the job starts it again and gets the error."""
+        try:
+            self._start()
+        except (UserError, GraderError, OSError):
+            self._end_process()
+
     def _mark_once(self, job: Job) -> Marks:
         try:
             if not self._process:
@@ -195,40 +203,58 @@ def cores() -> int:
     return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
+class Pool:
+    """Several marking processes, with a thread to talk to each. They start as they are needed."""
+
+    def __init__(self, setup: Setup, n_processes: int | None = None) -> None:
+        self._processes = [MarkingProcess(setup) for _ in range(n_processes or cores())]
+        self._threads = ThreadPoolExecutor(len(self._processes))
+        self._idle: queue.LifoQueue[MarkingProcess] = queue.LifoQueue()
+        for process in self._processes:
+            self._idle.put(process)
+
+    def _use(self, process: MarkingProcess, work: Callable[[], T]) -> T:
+        try:
+            return work()
+        finally:
+            self._idle.put(process)
+
+    def warm_up(self) -> None:
+        """Start all the processes in the background. Call it before the first job."""
+        for process in [self._idle.get() for _ in self._processes]:
+            self._threads.submit(self._use, process, process.warm_up)
+
+    def _mark(self, job: Job) -> Marks:
+        process = self._idle.get()
+        return self._use(process, lambda: process.mark(job))
+
+    def mark_all(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[tuple[Key, Marks]]:
+        """Results as they finish. Jobs are taken only as they are needed, so few are in memory."""
+        running: dict[Future[Marks], Key] = {}
+
+        def finished(leaving: int) -> Iterator[tuple[Key, Marks]]:
+            while len(running) > leaving:
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+
+        for key, job in jobs:
+            running[self._threads.submit(self._mark, job)] = key
+            yield from finished(leaving=2 * len(self._processes))
+        yield from finished(leaving=0)
+
+    def close(self) -> None:
+        """End the processes, even in the middle of their jobs."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            process.hang_up()
+        self._threads.shutdown()
+        for process in self._processes:
+            process.close()
+
+
 def mark_all(
     setup: Setup, jobs: Iterable[tuple[Key, Job]], n_processes: int | None = None
 ) -> Generator[tuple[Key, Marks], None, None]:
-    """Results as they finish. Jobs are taken only as they are needed, so few are in memory."""
-    n_processes = n_processes or cores()
-    running: dict[Future[Marks], Key] = {}
-
-    processes = [MarkingProcess(setup) for _ in range(n_processes)]
-    idle: queue.LifoQueue[MarkingProcess] = queue.LifoQueue()
-    for process in processes:
-        idle.put(process)
-
-    def mark(job: Job) -> Marks:
-        process = idle.get()
-        try:
-            return process.mark(job)
-        finally:
-            idle.put(process)
-
-    def finished(leaving: int) -> Iterator[tuple[Key, Marks]]:
-        while len(running) > leaving:
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-
-    threads = ThreadPoolExecutor(n_processes)
-    try:
-        for key, job in jobs:
-            running[threads.submit(mark, job)] = key
-            yield from finished(leaving=2 * n_processes)
-        yield from finished(leaving=0)
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for process in processes:
-            process.hang_up()
-        threads.shutdown()
-        for process in processes:
-            process.close()
+    """Mark these jobs in a pool of their own."""
+    with contextlib.closing(Pool(setup, n_processes)) as processes:
+        yield from processes.mark_all(jobs)

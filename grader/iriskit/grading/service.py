@@ -4,6 +4,7 @@ Requests are pickles. Each reply is one line of JSON, because a container is not
 """
 
 import contextlib
+import gc
 import json
 import os
 import pickle
@@ -60,6 +61,7 @@ class CallerLine:
 
 def serve() -> None:
     os.environ.update(ONE_THREAD)
+    gc.disable()  # Imports make many objects and no garbage.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Waking a worker then doesn't interrupt this process just before it would wait anyway.
     with contextlib.suppress(AttributeError, OSError):
@@ -105,6 +107,11 @@ def _mark_jobs(setup: Setup, line: CallerLine) -> None:
         return marker.mark(program, job.points, job.seed, job.unmarked)
 
     def loop(marker: Marker) -> None:
+        # A fault in a course's mistakes should stop the run now, and not at some later failure.
+        for name in setup.names:
+            marker.suites.mistakes(name)
+        gc.freeze()
+        gc.enable()
         line.reply(environment=_environment(digest, started))
         while True:
             job = line.receive()

@@ -102,9 +102,9 @@ def _mistakes_with_no_example(marker: Marker, names: list[str]) -> Iterator[Faul
     shown: set[Mistake] = set()
     for name in course.exercises:
         causes = causes_with_examples(course, name)
-        shown.update(mistake for mistake in mistakes[name] if mistake.name in causes)
+        shown.update(mistake for mistake in mistakes(name) if mistake.name in causes)
     for name in names:
-        for mistake in mistakes[name]:
+        for mistake in mistakes(name):
             if mistake not in shown:
                 shown.add(mistake)
                 yield Fault(

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from iriskit.grading.marker import Marker, with_marker
-from iriskit.learner.pager import saying_if_slow, show_blocks
+from iriskit.grading.marker import Marker, has_code, with_marker
+from iriskit.learner.pager import show_blocks
 from iriskit.learner.progress import Progress, status_of, terms
 from iriskit.learner.workspace import Workspace, from_here
 from iriskit.reports import feedback, terminal
 from iriskit.reports.feedback import Block
 from iriskit.reports.terminal import paragraph, say
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import FAILED, ExerciseResult, Marks
 from iriskit.submission.program import Program
 from iriskit.supervisor.launch import Launcher
@@ -20,8 +21,7 @@ from iriskit.supervisor.launch import Launcher
 def mark(work: Workspace, marker: Marker, program: Program, points: Mapping[str, float]) -> Marks:
     # A handout has no reference that could stand in for an unmarked exercise.
     unmarked = () if work.course.is_handout else work.unmarked
-    with saying_if_slow("Checking..."):
-        return marker.mark(program, points, unmarked=unmarked)
+    return marker.mark(program, points, unmarked=unmarked)
 
 
 def check(
@@ -30,7 +30,10 @@ def check(
     def mark_each(marker: Marker) -> Marks:
         return mark(work, marker, program, points)
 
-    marks = with_marker(work.course, points, started, mark_each)
+    # Loading a suite takes longer than running it, so only those that will run are loaded.
+    attempted = [name for name in points if has_code(program, name)]
+    with saying_if_slow("Checking"):
+        marks = with_marker(work.course, attempted, started, mark_each)
     return Progress(work, program, marks.exercises, marks.notes)
 
 

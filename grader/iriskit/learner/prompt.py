@@ -46,7 +46,7 @@ class OwnCode:
             with contextlib.suppress(Stopped):
                 runner.renew_time()
                 runner.call([name], None)
-        return cls(runner.program, {each: runner.skipped.get(each) for each in runner._banned})
+        return cls(runner.program, {each: runner.skipped.get(each) for each in runner.banned})
 
     def _say_skipped(self, file: str, number: int, reason: str) -> None:
         module = self.program.modules[file]

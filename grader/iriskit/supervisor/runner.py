@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from iriskit import limits
@@ -41,7 +41,8 @@ class Runner:
         # Top-level statements that did not run to their end, by file and number, with the reason.
         self.skipped: dict[tuple[str, int], str] = {}
         self.time_factor = 1.0
-        self._banned: set[tuple[str, int]] = set()
+        # Those that were stopped. No later worker runs them.
+        self.banned: set[tuple[str, int]] = set()
         self._worker: Watchdog | None = None
         self._lender: Runner | None = None
         self._borrowed: list[str] = []
@@ -66,9 +67,28 @@ class Runner:
     def twin(self, launcher: Launcher) -> "Runner":
         """The same code for another process, with other "unseeded" randomness."""
         twin = Runner(launcher, self.program, self.seed + 10**6, self.spies)
-        twin._banned, twin._stops = set(self._banned), self._stops
+        twin.banned, twin._stops = set(self.banned), self._stops
         twin.borrow(self._borrowed, self._lender)
         return twin
+
+    @contextlib.contextmanager
+    def aside(self) -> Iterator["Runner"]:
+        """A runner for calls that mark nothing, which may load other code.
+
+        It has this one's worker for a while, unless the code could leave state there.
+        """
+        self.begin_exercise()
+        other = self.twin(self.launcher)
+        other.seed, other._worker, self._worker = self.seed, self._worker, None
+        with contextlib.closing(other):
+            yield other
+            self._worker, self._called, other._worker = other._worker, other._called, None
+        self.begin_exercise()
+        # A worker that has just been killed is replaced like any other.
+        try:
+            self.load(self.program)
+        except Stopped:
+            self.close()
 
     def begin_exercise(self) -> None:
         """What was called before has no effect on what follows, and its objects may be gone."""
@@ -98,7 +118,7 @@ class Runner:
         if self._worker:
             self._worker.send(
                 kind="load",
-                program=program.for_worker(self._banned),
+                program=program.for_worker(self.banned),
                 borrowed=self._borrowed,
                 spies=self.spies,
                 seed=self.seed,
@@ -183,13 +203,13 @@ class Runner:
 
     def _ban(self, statement: tuple[str, int], stop: Stopped) -> None:
         self._stops += 1
-        self._banned.add(statement)
+        self.banned.add(statement)
         self.skipped[statement] = f"it {stop.problem}"
         file, needs = statement[0], self.program.needs
-        if sum(banned_file == file for banned_file, _ in self._banned) == STOPS_BEFORE_SETTERS_ONLY:
+        if sum(banned_file == file for banned_file, _ in self.banned) == STOPS_BEFORE_SETTERS_ONLY:
             experiments = {each for each in needs.changers - needs.setters if each[0] == file}
-            if experiments - self._banned:
-                self._banned |= experiments
+            if experiments - self.banned:
+                self.banned |= experiments
                 self.skipped[statement] += "; this file's other experiments were not run"
 
     def _await_replies(

@@ -54,6 +54,7 @@ FREE_FILES = (
     "guard.py",
     "loader.py",
     "stand_ins.py",
+    "placeholders.py",
     "imports.py",
     "_bootstrap>",
 )
