@@ -17,6 +17,8 @@ import pytest
 from iriskit.course.assignment import choose_assignment, read_assignment
 from iriskit.course.known import known_answers
 from iriskit.errors import UserError
+from iriskit.release import package, publish
+from iriskit.release.notebook import build
 from kit import (
     CORE,
     COURSE,
@@ -114,11 +116,8 @@ def lines_of_code(text):
     """Statements that are long enough to give something away."""
     simple = (ast.Assign, ast.AugAssign, ast.Return, ast.Expr)
     nodes = [node for node in ast.walk(ast.parse(text)) if isinstance(node, simple)]
-    lines = (
-        text.split("\n")[node.lineno - 1].strip()
-        for node in nodes
-        if not isinstance(node.value, ast.Constant)
-    )
+    rows = text.split("\n")
+    lines = (rows[n.lineno - 1].strip() for n in nodes if not isinstance(n.value, ast.Constant))
     return {line for line in lines if len(line) >= 40}
 
 
@@ -140,11 +139,11 @@ def secrets():
     return found | {line for line in hidden if line not in public}
 
 
-def leaks(files, secrets):
-    found = [
-        name for name, _ in texts(files) if re.search(r"(solutions|hidden|answers)/|\.pyc", name)
-    ]
-    everything = "\n".join(text for _, text in texts(files))
+def leaks(secrets, *folders):
+    opened = [each for files in folders for each in texts(files)]
+    found = [name for name, _ in opened if re.search(r"(solutions|hidden|answers)/|\.pyc", name)]
+    # The folders have many files in common, and each is searched once.
+    everything = "\n".join({text for _, text in opened})
     return found + [line for line in secrets if line in everything]
 
 
@@ -154,10 +153,12 @@ def test_nothing_that_students_get_holds_a_secret(released, secrets, tmp_path):
     iriskit("init", tmp_path / "init")
     grade(ROOT / "sample-class", tmp_path / "marks", only=None)
     (tmp_path / "marks" / "feedback" / "s001.html").unlink()
-    folders = [handout, released("notebook", *EVERYTHING), tmp_path / "wheel"]
-    for folder in [*folders, tmp_path / "init", tmp_path / "marks" / "feedback"]:
-        assert leaks(tree(folder), secrets) == []
-    assert len(leaks(tree(released("gradescope")), secrets)) > 500
+    assignment = read_assignment(handout, COURSE)
+    kit = package.student_kit(COURSE, assignment)
+    as_notebook = publish.contents(COURSE, assignment, "notebook", kit, tmp_path)
+    folders = [handout, tmp_path / "wheel", tmp_path / "init", tmp_path / "marks" / "feedback"]
+    assert leaks(secrets, as_notebook, *map(tree, folders)) == []
+    assert len(leaks(secrets, tree(released("gradescope")))) > 500
 
 
 def test_a_handout_installs_by_itself_and_says_that_hidden_checks_remain(released, tmp_path):
@@ -217,8 +218,9 @@ def test_same_marks_as_files_and_as_notebooks(released, tmp_path):
         assert not any("Skipped" in note for row in rows.values() for note in row["notes"])
 
 
-def test_every_reference_of_the_full_track_works_in_a_source_notebook(released):
-    source = released("nbgrader", "--track=full") / "source" / "iris" / "iris.ipynb"
+def test_every_reference_of_the_full_track_works_in_a_source_notebook(tmp_path):
+    source = tmp_path / "iris.ipynb"
+    source.write_bytes(build(COURSE, choose_assignment(COURSE, "full"), is_source=True))
     assert "200/200" in iriskit("check", "--dir", source, "--course", ROOT).stdout
 
 
@@ -315,7 +317,7 @@ def test_same_marks_on_gradescope_whose_files_are_out_of_reach(autograder, has_l
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_kit_works_outside_the_checkout(source, wheel, tmp_path):
-    requirement = wheel
+    requirements = [wheel]
     if source == "git":
         if not shutil.which("git"):
             pytest.skip("needs git")
@@ -323,8 +325,12 @@ def test_an_installed_kit_works_outside_the_checkout(source, wheel, tmp_path):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
         for command in (["init"], ["add", "."], [*identity, "commit", "-m", "kit"]):
             run("git", *command, cwd=project)
-        requirement = f"git+{project.as_uri()}"
-    program = install(tmp_path / "venv", requirement) / "iriskit"
+        # The wheel proves the list of dependencies, so this one borrows those that are here.
+        requirements = ["--no-deps", f"git+{project.as_uri()}"]
+    program = install(tmp_path / "venv", *requirements) / "iriskit"
+    if source == "git":
+        packages = next((tmp_path / "venv").rglob("site-packages"))
+        write(packages, {"borrowed.pth": str(Path(pytest.__file__).parents[1])})
     run(program, "init", "class/s1", cwd=tmp_path)
     write(tmp_path / "class" / "s1" / "exercises", {"scaling.py": ZSCORE})
     assert "8/8" in run(program, "check", "zscore", cwd=tmp_path / "class" / "s1").stdout
