@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from iriskit.course.model import Course
-from iriskit.grading.marker import Marker, with_marker
+from iriskit.grading.marker import Marker, has_code, with_marker
 from iriskit.lab.cards import Contents, draw_cards, exercises_used
 from iriskit.lab.definition import Definition, load_definition
 from iriskit.lab.request import LabRequest
@@ -52,6 +52,7 @@ def make_page(course: Course, request: LabRequest, started: Launcher, tell: Tell
         return draw_cards(marker, definition, program, request, tell)
 
     names = exercises_used(course, definition.panels, program)
-    contents = with_marker(course, names, started, draw)
+    attempted = [name for name in names if has_code(program, name)]
+    contents = with_marker(course, attempted, started, draw)
     html = _render(course, definition, contents, request)
     return Page(html, contents.n_drawn, len(contents.cards), list(contents.lab.notes))

@@ -1,9 +1,7 @@
 """Cuts text into pages that fit the terminal."""
 
 import os
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -12,8 +10,6 @@ from iriskit.learner import keys
 from iriskit.reports import terminal
 from iriskit.reports.feedback import Block
 from iriskit.reports.terminal import console
-
-SLOW_SECONDS = 0.8
 
 # Lines that belong together, such as a paragraph, or some code with its output.
 Passage = list[Text]
@@ -84,28 +80,6 @@ class Pager:
 
     def legend(self) -> str:
         return f"Page {self.number + 1} of {self.count}.  Space: next page  b: page before"
-
-
-@contextmanager
-def saying_if_slow(words: str) -> Iterator[None]:
-    """Show these words on the current line of a terminal, for as long as a long wait lasts."""
-    has_spoken = threading.Event()
-
-    def write(text: str) -> None:
-        has_spoken.set()
-        print(f"\r{text:<{console.width - 1}}\r", end="", flush=True)
-
-    timer = threading.Timer(SLOW_SECONDS, write, [words])
-    if console.is_terminal:
-        timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        if timer.is_alive():
-            timer.join()
-        if has_spoken.is_set():
-            write("")
 
 
 def clear() -> None:
