@@ -75,15 +75,7 @@ class Answer:
     ) -> Call:
         """The general form of a call. `options` are those of `Runner.request`."""
         if args is not None:
-            if any(map(is_table, args)) and "pandas" not in self.context.course.libraries:
-                raise UserError(
-                    f"A test of {self.name} passes a pandas table. Add pandas to `libraries` in "
-                    f"{self.context.course.root / MANIFEST}."
-                )
-            # A worker can't read the test's own files, so it gets a copy of each that is passed.
-            for path in filter(_is_file, args):
-                options.setdefault("files", {})[Path(path).name] = Path(path).read_bytes()
-            args = tuple(Path(arg).name if _is_file(arg) else arg for arg in args)
+            args = tuple([self._as_sent(arg, options) for arg in args])
         call = Call(args, kwargs or {}, self.history, self._batch or Reply(), member)
         call.files, call.earlier = options.get("files", {}), tuple(model.made_by) if model else ()
         target: list[str | Handle] = [model.handle, member] if model else [self.name]
@@ -100,6 +92,20 @@ class Answer:
                 raise failure from None
         self.history.append(call)
         return call
+
+    def _as_sent(self, arg: Any, options: dict[str, Any]) -> Any:
+        """A worker can't read the test's own files, so it gets a copy of each that is passed."""
+        if isinstance(arg, np.ndarray):
+            return arg
+        if _is_file(arg):
+            options.setdefault("files", {})[Path(arg).name] = Path(arg).read_bytes()
+            return Path(arg).name
+        if is_table(arg) and "pandas" not in self.context.course.libraries:
+            raise UserError(
+                f"A test of {self.name} passes a pandas table. Add pandas to `libraries` in "
+                f"{self.context.course.root / MANIFEST}."
+            )
+        return arg
 
     def failure_from(self, error: BaseException, n_calls_before: int) -> AssertionError:
         """What a failed `assert` or `pytest.fail` tells the student. If its test made just one

@@ -1,5 +1,6 @@
 """The worker's loop: load a submission, call what the grader names, send back what happened."""
 
+import io
 import itertools
 import mmap
 import os
@@ -41,11 +42,9 @@ def _snapshot(value: Any) -> Any:
 
 def _put(name: str, content: bytes) -> None:
     """Written over the last one in place: emptying or removing a file costs far more."""
-    with os.fdopen(
-        os.open(name, os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600), "wb"
-    ) as file:
-        file.write(content)
-        file.truncate()
+    flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+    with io.FileIO(os.open(name, flags, 0o600), "w") as file:
+        file.truncate(file.write(content))
 
 
 def _random_states() -> dict[str, object]:

@@ -58,14 +58,16 @@ def _reduced(array: np.ndarray) -> Any:
     return _rebuilt, (array.tobytes(), array.dtype.str, array.shape, order)
 
 
+# A pickle then holds these two as numbers. Finding them by name took most of the unpickling.
+for code, name in enumerate(("_rebuilt", "Handle"), start=240):
+    copyreg.add_extension(__name__, name, code)
+_PICKLING_RULES = {np.ndarray: _reduced, Handle: lambda handle: (Handle, (handle.number,))}
+
+
 def pickled(value: object) -> bytes:
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream, protocol=4)
-    pickler.dispatch_table = {
-        **copyreg.dispatch_table,
-        np.ndarray: _reduced,
-        **tables.pickling_rules(),
-    }
+    pickler.dispatch_table = copyreg.dispatch_table | _PICKLING_RULES | tables.pickling_rules()
     pickler.dump(value)
     return stream.getvalue()
 
