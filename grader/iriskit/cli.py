@@ -1,7 +1,5 @@
 """The `iriskit` program: it gathers the commands, and turns their errors into messages."""
 
-import gc
-import os
 import sys
 
 import click
@@ -9,7 +7,7 @@ import click
 from iriskit import __version__
 from iriskit.commands import author, classroom, lab, learner, release, review
 from iriskit.errors import GraderError, UserError
-from iriskit.supervisor.launch import ONE_THREAD
+from iriskit.supervisor.process import prepare_process
 
 
 class _InOrder(click.Group):
@@ -33,9 +31,7 @@ for module in (learner, lab, release, classroom, review, author):
 
 
 def main() -> None:
-    os.environ.update(ONE_THREAD)
-    # Imports make many objects and no garbage.
-    gc.set_threshold(50_000)
+    prepare_process()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

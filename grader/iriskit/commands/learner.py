@@ -1,7 +1,6 @@
 """The commands of someone who is working on the exercises."""
 
 import contextlib
-import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING

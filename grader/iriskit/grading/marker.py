@@ -1,5 +1,6 @@
 """Marks one submission: runs the checks, confirms failures, gives follow-through credit."""
 
+import gc
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -360,5 +361,12 @@ def with_marker(
     """Give `job` a marker for these exercises."""
     needed = {each for name in names for each in (name, *course.prerequisites(name))}
 
+
+    def with_loaded(suites: Suites) -> T:
+        # pytest, NumPy and the suites stay loaded. A search of them for garbage is wasted, and
+        # the last one, as Python ends, would be a tenth of a check's time.
+        gc.freeze()
+        return job(Marker(suites, context))
+
     with closing(MarkingContext(course, started)) as context:
-        return with_suites(course, sorted(needed), lambda suites: job(Marker(suites, context)))
+        return with_suites(course, sorted(needed), with_loaded)

@@ -4,7 +4,6 @@ Requests are pickles. Each reply is one line of JSON, because a container is not
 """
 
 import contextlib
-import gc
 import json
 import os
 import pickle
@@ -22,7 +21,7 @@ from iriskit.grading.job import REFERENCES, Job, Setup, grader_error
 from iriskit.result import UNREADABLE, Marks
 from iriskit.supervisor.launch import launcher
 from iriskit.supervisor.libraries import location
-from iriskit.supervisor.process import ONE_THREAD, Launcher, Unconfined
+from iriskit.supervisor.process import Launcher, Unconfined, prepare_process
 
 
 class CallerLine:
@@ -60,8 +59,7 @@ class CallerLine:
 
 
 def serve() -> None:
-    os.environ.update(ONE_THREAD)
-    gc.disable()  # Imports make many objects and no garbage.
+    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Waking a worker then doesn't interrupt this process just before it would wait anyway.
     with contextlib.suppress(AttributeError, OSError):
@@ -110,8 +108,6 @@ def _mark_jobs(setup: Setup, line: CallerLine) -> None:
         # A fault in a course's mistakes should stop the run now, and not at some later failure.
         for name in setup.names:
             marker.suites.mistakes(name)
-        gc.freeze()
-        gc.enable()
         line.reply(environment=_environment(digest, started))
         while True:
             job = line.receive()

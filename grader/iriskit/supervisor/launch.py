@@ -5,10 +5,10 @@ import sys
 
 from iriskit.errors import UserError
 from iriskit.supervisor.forking import Forker
-from iriskit.supervisor.process import ONE_THREAD, Launcher, Policy, Unconfined
+from iriskit.supervisor.process import Launcher, Policy, Unconfined
 from iriskit.supervisor.spawning import Spawner
 
-__all__ = ["ONE_THREAD", "Launcher", "Policy", "launcher"]
+__all__ = ["Launcher", "Policy", "launcher"]
 
 
 def launcher(policy: Policy, libraries: tuple[str, ...], hash_seed: int = 1) -> Launcher:

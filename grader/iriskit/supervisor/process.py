@@ -1,5 +1,6 @@
 """What the two ways of starting workers, forking and spawning, have in common."""
 
+import gc
 import json
 import os
 import sys
@@ -136,6 +137,13 @@ class Launcher(ABC):
             "MALLOC_TRIM_THRESHOLD_": str(32 * limits.MB),
             "MALLOC_ARENA_MAX": "1",
         }
+
+
+def prepare_process() -> None:
+    """For each process of the grader's own, before it imports NumPy."""
+    os.environ.update(ONE_THREAD)
+    # Imports make many objects and no garbage.
+    gc.set_threshold(50_000)
 
 
 def is_kill(exit_code: int) -> bool:
