@@ -10,7 +10,6 @@ from pathlib import Path
 from iriskit.course.assignment import choose_assignment
 from iriskit.course.known import STUB, WRONG, Known, known_answers
 from iriskit.course.manifest import load_course
-from iriskit.release import notebook
 
 COURSE = load_course()
 ASSIGNMENT = choose_assignment(COURSE)
@@ -70,14 +69,6 @@ def filled(template: bytes, answers: Answers) -> str:
     for cell in page["cells"]:
         cell["source"] = answers.get(cell.get("id", "").removeprefix("answer-"), cell["source"])
     return json.dumps(page)
-
-
-def write_notebooks(folder: Path, answers: dict[str, Answers]) -> Path:
-    template = notebook.build(COURSE, ASSIGNMENT, is_source=False)
-    for student, own in answers.items():
-        (folder / student).mkdir(parents=True, exist_ok=True)
-        (folder / student / "iris.ipynb").write_text(filled(template, own), encoding="utf-8")
-    return folder
 
 
 def write_files(folder: Path, answers: Answers) -> Path:

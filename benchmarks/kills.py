@@ -14,8 +14,9 @@ from collections.abc import Iterator
 
 import psutil
 
+from iriskit.course.known import files_with, known_answers
 from iriskit.course.manifest import load_course
-from iriskit.grading import pool, verify
+from iriskit.grading import pool
 from iriskit.grading.proof import require_proof
 from iriskit.result import Marks
 
@@ -26,10 +27,10 @@ WEIGHTS = {"worker": 8, "workers' parent": 1, "marking process": 1}
 def class_of(size: int, names: list[str]) -> list[pool.Job]:
     """Each student has the references, with one known answer in the place of its own."""
     course, rng = load_course(), random.Random(0)
-    known = [answer for name in names for answer in verify.known_answers(course, name)]
+    known = [answer for name in names for answer in known_answers(course, name)]
     quick = [answer for answer in known if not answer.cause.endswith("_limit")]
     points = {name: course.exercises[name].points for name in names}
-    return [pool.Job(verify.files_with(course, [one]), points) for one in rng.sample(quick, size)]
+    return [pool.Job(files_with(course, [one]), points) for one in rng.sample(quick, size)]
 
 
 def _victims(marking_processes: list[psutil.Process]) -> dict[str, list[psutil.Process]]:

@@ -20,8 +20,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from iriskit.course.known import Known, files_with
 from iriskit.course.manifest import load_course, read_toml
-from iriskit.grading import pool, verify
+from iriskit.grading import pool
 from iriskit.result import ExerciseResult
 
 RIGHT_PASSED, RIGHT_FAILED = "right, and passes", "RIGHT, BUT FAILS"
@@ -73,8 +74,8 @@ def main() -> None:
 
     def job(answer: dict[str, Any]) -> pool.Job:
         name = answer["exercise"]
-        known = verify.Known(answer["label"], name, "", answer["code"])
-        return pool.Job(verify.files_with(course, [known]), {name: course.exercises[name].points})
+        known = Known(answer["label"], name, "", answer["code"])
+        return pool.Job(files_with(course, [known]), {name: course.exercises[name].points})
 
     names = tuple(dict.fromkeys(answer["exercise"] for answer in answers.values()))
     jobs = ((number, job(answer)) for number, answer in answers.items())

@@ -5,8 +5,9 @@ import subprocess
 import sys
 from collections import Counter
 
+from iriskit.course.known import files_with, known_answers
 from iriskit.course.manifest import load_course
-from iriskit.grading import pool, verify
+from iriskit.grading import pool
 
 NAME, VERDICTS = "euclidean_distance_matrix", 1000
 METHOD_CAUSES = ("loop", "hidden_loop", "blocks", "large_temporary", "too_slow", "meter_off")
@@ -17,10 +18,10 @@ BUSY = "import numpy as np\nX = np.ones(2**22)\nfor _ in range(10**6): X.copy().
 
 def main() -> int:
     kit = load_course()
-    known = verify.known_answers(kit, NAME)
+    known = known_answers(kit, NAME)
     answers = [a for a in known if a.cause in METHOD_CAUSES or a.kind in ("right", "reference")]
     jobs = (
-        (answer, pool.Job(verify.files_with(kit, [answer]), {NAME: 1}, seed))
+        (answer, pool.Job(files_with(kit, [answer]), {NAME: 1}, seed))
         for seed, answer in zip(range(VERDICTS), itertools.cycle(answers))
     )
     busy = [subprocess.Popen([sys.executable, "-c", BUSY]) for _ in range(pool.cores())]

@@ -74,7 +74,8 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield from (changed(id=name) for name in others(node.id))
         case ast.Attribute():
             yield from (changed(attr=name) for name in others(node.attr))
-            yield from [node.value] * (node.attr == "T")
+            if node.attr == "T":
+                yield node.value
         case ast.Call():
             yield from node.args[:1]
             yield from (

@@ -13,7 +13,7 @@ from scipy import spatial, stats
 from sklearn import datasets, metrics, naive_bayes, neighbors, preprocessing
 from sklearn.feature_selection import f_classif
 
-from iriskit.grading import verify
+from iriskit.course.known import known_answers
 from kit import COURSE
 
 sys.path.insert(0, str(COURSE.root / "solutions"))
@@ -159,7 +159,7 @@ def names_in(code):
 def test_known_answers_do_not_lean_on_the_references_of_other_exercises(name):
     """A name at the top of a chapter's file may go when the reference that uses it is tidied."""
     chapter = vars(importlib.import_module(COURSE.chapter_of[name]))
-    reference, _, *answers = verify.known_answers(COURSE, name)
+    reference, _, *answers = known_answers(COURSE, name)
     of_others = (
         chapter.keys() - names_in(reference.code) - {name, "np", *COURSE.prerequisites(name)}
     )

@@ -22,6 +22,7 @@ from iriskit.course.fingerprint import engine_files, fingerprint, marking_files
 from iriskit.course.manifest import PACKAGE, load_course
 from iriskit.course.model import Course
 from iriskit.errors import UserError
+from iriskit.grading.job import chosen_engine
 from iriskit.supervisor.libraries import with_dependencies
 
 ENGINES = ("docker", "podman")
@@ -65,11 +66,6 @@ _BUILDING = threading.Lock()
 # If that fails, the others get the same error for this long, and don't each try again.
 FAILURE_SECONDS = 5
 _failures: dict[str, tuple[float, UserError]] = {}
-
-
-def chosen_engine() -> str:
-    """The engine that the user has asked for. With one, even Linux marks in a container."""
-    return os.environ.get("IRISKIT_CONTAINER", "")
 
 
 def _run(*command: str, timeout: float | None = None) -> "subprocess.CompletedProcess[str]":

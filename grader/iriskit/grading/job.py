@@ -1,5 +1,6 @@
 """What a marking process is sent: its setup, and then one job after another."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +41,11 @@ class Job:
     seed: int | None = None
     # Exercises of earlier weeks. A reference stands in for one that is missing or wrong.
     unmarked: tuple[str, ...] = ()
+
+
+def chosen_engine() -> str:
+    """The container engine that the user has asked for. With one, even Linux uses a container."""
+    return os.environ.get("IRISKIT_CONTAINER", "")
 
 
 def grader_error(job: Job, reason: str) -> Marks:

@@ -361,7 +361,6 @@ def with_marker(
     """Give `job` a marker for these exercises."""
     needed = {each for name in names for each in (name, *course.prerequisites(name))}
 
-
     def with_loaded(suites: Suites) -> T:
         # pytest, NumPy and the suites stay loaded. A search of them for garbage is wasted, and
         # the last one, as Python ends, would be a tenth of a check's time.

@@ -18,7 +18,7 @@ import msgspec
 from iriskit import limits
 from iriskit.errors import GraderError, UserError
 from iriskit.grading import proof
-from iriskit.grading.job import REFERENCES, Job, Setup, grader_error
+from iriskit.grading.job import REFERENCES, Job, Setup, chosen_engine, grader_error
 from iriskit.result import Marks
 from iriskit.supervisor.process import Unconfined, is_kill
 
@@ -61,7 +61,7 @@ class MarkingProcess:
         self._is_hung_up = False
         # Why a container is needed, if one is.
         self._obstacle = ""
-        if setup.policy == "required" and os.environ.get("IRISKIT_CONTAINER"):
+        if setup.policy == "required" and chosen_engine():
             self._obstacle = "IRISKIT_CONTAINER is set"
 
     def _command(self) -> list[str]:
