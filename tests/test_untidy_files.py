@@ -1,5 +1,6 @@
 """What gives right results under plain Python or IPython gets full marks."""
 
+import textwrap
 from contextlib import closing
 
 import pytest
@@ -332,6 +333,39 @@ def run():
     """Makes a runner for some files."""
     with closing(launcher("required" if IS_LINUX else "off", ())) as started:
         yield lambda files: closing(Runner(started, built(files), seed=0))
+
+
+PLOTS_GROUPS = """import pandas as pd, matplotlib.pyplot as plt
+table, colours = pd.DataFrame(X), {}
+for name, group in table.groupby(0): plt.scatter(group[0], X[:, 0], c=colours[name])
+for ax, column in zip(np.array(plt.subplots(2, 2)[1]).flat, table.columns): ax.hist(table[column])
+if len(table) > 3: print(table.head())"""
+FAST = "import numba\n" + SPREAD.replace("def ", "@numba.njit\ndef ")
+OWN_SPREAD = "except ImportError:\n" + textwrap.indent(SPREAD, "    ") + USES_SPREAD
+WORKS_WITHOUT_LIBRARY = [
+    script(zscore_doing(PLOTS_GROUPS)),
+    script("try: from h import spread\n" + OWN_SPREAD, h=FAST),
+    script("try: import h; spread = h.spread\n" + OWN_SPREAD, h="from g import spread", g=FAST),
+    script(
+        "def fast(X):\n    import torch\n    return torch.zscore(X)\n"
+        + zscore_doing("try: return fast(X)\nexcept ImportError: pass")
+    ),
+]
+
+
+@pytest.mark.parametrize("files", WORKS_WITHOUT_LIBRARY)
+def test_an_answer_that_works_without_its_library_gets_full_marks(mark, files):
+    (result,) = mark(files, ["zscore"]).exercises
+    assert (result.score, result.notes) == (8, [program.WITHOUT_LIBRARY])
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["return pd.DataFrame(X).values", "for _ in pd.Series(X): break\nelse: return X"],
+)
+def test_an_answer_that_works_only_with_its_library_is_told_so(mark, body):
+    (result,) = mark(script("import pandas as pd\n" + zscore_doing(body)), ["zscore"]).exercises
+    assert (result.score, result.cause.name) == (0, "library_not_allowed")
 
 
 NEEDS_FRAME = "def zscore(X):\n    return pd.DataFrame(X).values\n"

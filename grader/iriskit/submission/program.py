@@ -132,10 +132,10 @@ class Program:
             # The code may have a fallback of its own, or use the library only to show things.
             for choice in (ABSENT, IGNORED):
                 yield replace(self, missing_library_is=choice), WITHOUT_LIBRARY
-        for state in self.earlier_states(name):
+        for state in self._earlier_states(name):
             yield state, BEFORE_LATER_CELL
 
-    def earlier_states(self, name: str) -> Iterator["Program"]:
+    def _earlier_states(self, name: str) -> Iterator["Program"]:
         """Other states that a notebook passes through, in which this exercise may have worked."""
         found = self.definitions.get(name)
         if not found or isinstance(found.definition, Broken):

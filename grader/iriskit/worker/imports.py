@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from iriskit.submission.hooks import ABSENT, ANY_FILE, IGNORED
 from iriskit.worker import event_loop
 from iriskit.worker.guard import sealed
-from iriskit.worker.stand_ins import DISPLAY_LIBRARIES, Placeholder, missing, pylab
+from iriskit.worker.placeholders import DISPLAY_LIBRARIES, Placeholder, missing, pylab
 
 
 class Files(Protocol):

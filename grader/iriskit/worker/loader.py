@@ -10,7 +10,7 @@ from typing import Any
 
 from iriskit.submission.hooks import REQUIRE, RUN_FILE
 from iriskit.worker.imports import Imports
-from iriskit.worker.stand_ins import Placeholder, jupyter_builtins
+from iriskit.worker.placeholders import Placeholder, jupyter_builtins
 from iriskit.worker.wire import Channel
 
 

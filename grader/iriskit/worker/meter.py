@@ -53,7 +53,6 @@ FREE_FILES = (
     "chance.py",
     "guard.py",
     "loader.py",
-    "stand_ins.py",
     "placeholders.py",
     "imports.py",
     "_bootstrap>",
