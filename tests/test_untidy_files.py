@@ -265,6 +265,23 @@ def test_only_the_settings_files_that_the_code_names_are_kept(tmp_path):
     ]
 
 
+def test_a_named_data_file_that_is_left_out_gets_a_note_with_the_limit(tmp_path):
+    def notes(folder, code, others):
+        files = cells(code) | others
+        return gather.gather(gather.folder_entries(write(tmp_path / folder, files))).notes
+
+    large = dict.fromkeys(["data/my table.csv", "unused.csv"], "1" * 100_001)
+    assert notes("large", "open('data/my table.csv')", large) == [
+        "data/my table.csv was left out, though the code names it: "
+        "it is larger than the limit of 100 kB."
+    ]
+    many = {f"{number:03}.txt": "1" for number in range(201)}
+    (note,) = notes("named", repr(list(many)[:21]), many)
+    assert note.startswith("020.txt") and "at most 20 " in note
+    (note,) = notes("late", "open('200.txt')", many)
+    assert note.startswith("200.txt") and "first 200 " in note
+
+
 @pytest.mark.parametrize(
     ("stored", "path"), [("é1".encode(), "é1.py"), (b"a\x95\\", "a%95%5C.py"), (b"a\\b", "a/b.py")]
 )

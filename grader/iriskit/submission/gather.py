@@ -1,6 +1,5 @@
 """Collects the Python files and notebooks of one submission from folders and zips, safely."""
 
-import contextlib
 import errno
 import io
 import itertools
@@ -18,7 +17,7 @@ from typing import IO
 
 from iriskit import limits
 from iriskit.errors import UserError
-from iriskit.submission.read import SETTINGS_SUFFIXES
+from iriskit.submission.read import SETTINGS_SUFFIXES, without_bulk
 
 CODE_SUFFIXES = (".py", ".ipynb")
 # What a browser or an editor may add to the name of a file when it saves it.
@@ -31,6 +30,11 @@ MOST_KITS = 20
 TIMESTAMP = "timestamp.txt"
 NBGRADER_FILES = (TIMESTAMP, "submission_secret.txt")
 SETTINGS_BYTES = 100_000
+MOST_NAMED_SETTINGS = 20
+# The last word of the name of such a file, with its suffix.
+SETTINGS_NAME_END = (
+    rf"(?i)(?<![\w-])[\w-]*(?:{'|'.join(map(re.escape, SETTINGS_SUFFIXES))})".encode()
+)
 UTF8_NAME_FLAG = 0x800
 TOO_MANY = f"It holds more than the limit of {limits.ENTRIES:,} files."
 TOO_LARGE = f"It expands past the limit of {limits.UNPACKED_BYTES // limits.MB} MB."
@@ -62,6 +66,8 @@ class Gathered:
     notes: list[str] = field(default_factory=list)
     # Small files that may hold settings, whether the code names them or not.
     settings: dict[str, bytes] = field(default_factory=dict)
+    # Those that were not read, each with the reason.
+    unread_settings: dict[str, str] = field(default_factory=dict)
     unpacked: int = 0
     entries: int = 0
 
@@ -204,18 +210,47 @@ def _add_prose(entry: Entry, path: str, into: Gathered) -> None:
 
 
 def _add_settings(entry: Entry, path: str, into: Gathered) -> None:
-    has_room = entry.size <= SETTINGS_BYTES and len(into.settings) < limits.SOURCE_FILES
-    if entry.open and has_room and not path.endswith(NBGRADER_FILES):
-        with contextlib.suppress(*ZIP_ERRORS):
+    if path.endswith(NBGRADER_FILES):
+        return
+    if not entry.open:
+        into.unread_settings[path] = "it is a link"
+    elif entry.size > SETTINGS_BYTES:
+        into.unread_settings[path] = f"it is larger than the limit of {SETTINGS_BYTES // 1000} kB"
+    elif len(into.settings) >= limits.SOURCE_FILES:
+        into.unread_settings[path] = f"only the first {limits.SOURCE_FILES} data files are read"
+    else:
+        try:
             into.settings[path] = _read(entry, into)
+        except ZIP_ERRORS:
+            into.unread_settings[path] = "it is damaged, truncated or encrypted"
+
+
+def _file_name(path: str) -> bytes:
+    return path.rpartition("/")[2].encode(errors="replace")
 
 
 def _keep_named_settings(gathered: Gathered) -> None:
-    code = list(gathered.files.values())
-    for path, content in gathered.settings.items():
-        name = path.rpartition("/")[2].encode(errors="replace")
-        if any(name in each for each in code):
-            gathered.files[path] = content
+    code = gathered.files.values()
+    named = [path for path in gathered.settings if any(_file_name(path) in each for each in code)]
+    gathered.files.update((path, gathered.settings[path]) for path in named[:MOST_NAMED_SETTINGS])
+    reason = f"code may name at most {MOST_NAMED_SETTINGS} data files"
+    gathered.unread_settings.update(dict.fromkeys(named[MOST_NAMED_SETTINGS:], reason))
+
+
+def _note_unread_settings(gathered: Gathered) -> None:
+    """Only those that the code names: no other can cost a mark."""
+    if not gathered.unread_settings:
+        return
+    files = gathered.files.items()
+    code = b"\n".join(without_bulk(*file) for file in files if file[0] not in gathered.settings)
+    # There may be thousands of files, so the code is searched once for all of them.
+    name_ends = set(re.findall(SETTINGS_NAME_END, code))
+    notes = [
+        f"{path} was left out, though the code names it: {reason}."
+        for path, reason in gathered.unread_settings.items()
+        if name_ends.intersection(re.findall(SETTINGS_NAME_END, _file_name(path)))
+    ]
+    gathered.notes += notes[:MOST_NAMED_SETTINGS]
 
 
 def _add_file(entry: Entry, path: str, into: Gathered, depth: int) -> None:
@@ -246,6 +281,7 @@ def gather(entries: Iterable[Entry]) -> Gathered:
         most = limits.SUBMISSION_SOURCE_BYTES // limits.MB
         raise Refused(f"It holds more than the limit of {most} MB of code.")
     _keep_named_settings(gathered)
+    _note_unread_settings(gathered)
     return gathered
 
 

@@ -20,7 +20,7 @@ from iriskit.submission.read import SETTINGS_SUFFIXES, Source, Unreadable, read
 from iriskit.submission.statements import Broken
 
 CACHED_BYTES = 50_000
-MOST_FILES_TO_OPEN = 20
+MOST_FILES_TO_OPEN = 60
 # Code that uses one of these may open a .py file by its path.
 READERS_OF_CODE = {"exec", "run_path", "spec_from_file_location", "SourceFileLoader"}
 WITHOUT_LIBRARY = "Your code uses a library that this course does not allow. It was run without it."
@@ -229,6 +229,8 @@ def _files_to_open(files: Mapping[str, bytes | Source], program: Program) -> dic
         if (path := PurePosixPath(name)).is_relative_to(folder)
     ]
     found += [(f"{folder}/.keep", b"") for folder in _folders_made(program)]
+    # Code comes last, so that it never takes the place of a file that is known to be named.
+    found.sort(key=lambda file: file[0].lower().endswith(".py"))
     return dict(found[:MOST_FILES_TO_OPEN])
 
 
