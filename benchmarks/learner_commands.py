@@ -104,7 +104,7 @@ def time_notebook(folder: Path, times: int) -> Iterator[tuple[str, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time what a learner waits for.")
-    parser.add_argument("--repeats", type=int, default=3, help="of each command")
+    parser.add_argument("--repeats", type=int, default=1, help="of each command")
     parser.add_argument("--only", default="", metavar="TEXT", help="such as lab, or notebook")
     options = parser.parse_args()
     figures: dict[str, list[float]] = defaultdict(list)

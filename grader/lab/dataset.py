@@ -69,11 +69,14 @@ class DataSet:
             return ""
         return f" The figure has room for {len(self.shown)} of the {len(self.features)} features."
 
+    def require_two_features(self) -> None:
+        if len(self.features) < 2:
+            raise NotApplicable("It needs two features, and this data has one.")
+
     @property
     def pair(self) -> tuple[int, int]:
         """Two columns to plot."""
-        if len(self.features) < 2:
-            raise NotApplicable("It needs two features, and this data has one.")
+        self.require_two_features()
         first, second = sorted(self.ranking[:2])
         return first, second
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from iriskit.lab import figures, notation
-from iriskit.lab.panel import Drawing, NotApplicable, panel
+from iriskit.lab.panel import Drawing, panel
 
 from . import words
 from .data_lab import DataLab
@@ -206,8 +206,7 @@ def two_features(lab: DataLab) -> Drawing:
 )
 def correlations(lab: DataLab) -> Drawing:
     data = lab.data
-    if len(data.features) < 2:
-        raise NotApplicable("It needs two features, and this data has one.")
+    data.require_two_features()
     r = lab.array("corr_matrix", data.X)
     firsts, seconds = np.triu_indices(len(r), 1)
     strongest = np.abs(r[firsts, seconds]).argmax()

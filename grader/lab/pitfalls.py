@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from iriskit.lab import figures, notation
-from iriskit.lab.panel import Drawing, NotApplicable, panel
+from iriskit.lab.panel import Drawing, panel
 
 from . import words
 from .data_lab import N_SPLITS, SEED, DataLab, K, Split
@@ -48,8 +48,7 @@ def unshuffled(lab: DataLab) -> Drawing:
 )
 def units(lab: DataLab) -> Drawing:
     data = lab.data
-    if len(data.features) < 2:
-        raise NotApplicable("It needs two features, and this data has one.")
+    data.require_two_features()
     # A weak feature, made large enough to drown the others.
     column, spreads = data.ranking[len(data.shown) - 1], data.X.std(axis=0)
     factor = 10 ** min(math.ceil(math.log10(2 * spreads.max() / spreads[column])), 9)

@@ -1,7 +1,9 @@
 """The commands of someone who is working on the exercises."""
 
 import contextlib
+import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,10 +25,16 @@ ANSWERS = option(
 )
 
 
-def _open(answers: Path | None, root: Path | None) -> "Workspace":
-    from iriskit.learner.workspace import find_workspace
+def in_workspace(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --dir and --course, and gives the command the work that they lead to."""
 
-    return find_workspace(answers, root)
+    @functools.wraps(command)
+    def run(answers: Path | None, root: Path | None, **others: object) -> None:
+        from iriskit.learner.workspace import find_workspace
+
+        command(find_workspace(answers, root), **others)
+
+    return ANSWERS(ROOT(run))
 
 
 def start_workers(work: "Workspace") -> contextlib.AbstractContextManager[Launcher]:
@@ -64,16 +72,14 @@ def init(folder: Path, root: Path | None) -> None:
 
 @click.command()
 @argument("chapter", required=False)
-@ANSWERS
-@ROOT
-def learn(chapter: str | None, answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def learn(work: "Workspace", chapter: str | None) -> None:
     """Show a chapter's lesson.
 
     Without CHAPTER, it is that of the exercise that `check` points to.
     """
     from iriskit.learner.learn import find_chapter, learn
 
-    work = _open(answers, root)
     if not chapter and work.answers.exists():
         chapter = _current_exercise(work)
     learn(work.course, find_chapter(work.course, chapter or work.course.study_order[0]))
@@ -81,15 +87,13 @@ def learn(chapter: str | None, answers: Path | None, root: Path | None) -> None:
 
 @click.command()
 @NAMES
-@ANSWERS
 @track_option("all")
-@ROOT
-def watch(names: Texts, answers: Path | None, track: str | None, root: Path | None) -> None:
+@in_workspace
+def watch(work: "Workspace", names: Texts, track: str | None) -> None:
     """Check again whenever you save, and show what to do next.
 
     NAME is an exercise or a chapter. Without one, all are checked.
     """
-    work = _open(answers, root)
     with start_workers(work) as started:
         from iriskit.learner.watch import watch
 
@@ -98,15 +102,13 @@ def watch(names: Texts, answers: Path | None, track: str | None, root: Path | No
 
 @click.command()
 @NAMES
-@ANSWERS
 @track_option("all")
-@ROOT
-def check(names: Texts, answers: Path | None, track: str | None, root: Path | None) -> None:
+@in_workspace
+def check(work: "Workspace", names: Texts, track: str | None) -> None:
     """Check your answers, and explain the first failure.
 
     NAME is an exercise or a chapter. Without one, all are checked.
     """
-    work = _open(answers, root)
     with start_workers(work) as started:
         from iriskit.learner.check import check, report
 
@@ -117,9 +119,8 @@ def check(names: Texts, answers: Path | None, track: str | None, root: Path | No
 
 @click.command()
 @argument("name", required=False)
-@ANSWERS
-@ROOT
-def hint(name: str | None, answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def hint(work: "Workspace", name: str | None) -> None:
     """Show the next hint for an exercise.
 
     Without NAME, it is for the one that `check` points to.
@@ -127,7 +128,6 @@ def hint(name: str | None, answers: Path | None, root: Path | None) -> None:
     from iriskit.learner.hints import next_hint
     from iriskit.learner.pager import show_blocks
 
-    work = _open(answers, root)
     if name := name or _current_exercise(work):
         show_blocks(next_hint(work, work.course.find(name).name))
     else:
@@ -137,14 +137,12 @@ def hint(name: str | None, answers: Path | None, root: Path | None) -> None:
 @click.command("try")
 @argument("name", required=False)
 @option("-i", "--prompt", "stays", is_flag=True, help="Then open a Python prompt, with the inputs.")
-@ANSWERS
-@ROOT
-def try_example(name: str | None, stays: bool, answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def try_example(work: "Workspace", name: str | None, stays: bool) -> None:
     """Run the failing example, with your prints and breakpoints.
 
     Without NAME, it is for the exercise that `check` points to.
     """
-    work = _open(answers, root)
     if not (name := name or _current_exercise(work)):
         print("Every exercise passes. Name one to run its first example.")
         return
@@ -158,14 +156,12 @@ def try_example(name: str | None, stays: bool, answers: Path | None, root: Path 
 
 @click.command()
 @argument("data", required=False)
-@ANSWERS
-@ROOT
-def play(data: str | None, answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def play(work: "Workspace", data: str | None) -> None:
     """Open a Python prompt with a data set and your functions.
 
     DATA is one of the course's data sets. Without it, the first is loaded.
     """
-    work = _open(answers, root)
     with start_workers(work) as started:
         from iriskit.learner.prompt import own_code, play
 
@@ -175,13 +171,11 @@ def play(data: str | None, answers: Path | None, root: Path | None) -> None:
 
 @click.command()
 @argument("name")
-@ANSWERS
-@ROOT
-def reset(name: str, answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def reset(work: "Workspace", name: str) -> None:
     """Empty an exercise to start it again, keeping a backup."""
     from iriskit.learner.reset import reset
 
-    work = _open(answers, root)
     reset(work, work.course.find(name).name)
 
 
@@ -191,17 +185,16 @@ def reset(name: str, answers: Path | None, root: Path | None) -> None:
 def solution(name: str, root: Path | None) -> None:
     """Show the reference answer, if this copy has it."""
     from iriskit.learner.solution import show_solution
+    from iriskit.learner.workspace import find_workspace
 
-    course = _open(Path(), root).course
+    course = find_workspace(Path(), root).course
     show_solution(course, course.find(name).name)
 
 
 @click.command()
-@ANSWERS
-@ROOT
-def submit(answers: Path | None, root: Path | None) -> None:
+@in_workspace
+def submit(work: "Workspace") -> None:
     """Write the zip that you hand in, and check it."""
-    work = _open(answers, root)
     with start_workers(work) as started:
         from iriskit.learner.submit import submit
 

@@ -98,12 +98,11 @@ class Screen:
             "p play": not is_failing,
         }
         keys = [key for key, is_offered in offers.items() if is_offered]
+        first = "Save a file to check again."
         if panel and panel.pager.count > 1:
-            first = f"{panel.pager.legend()}  x: close"
-        elif panel:
-            first = "Save a file to check again.  x: close"
-        else:
-            first = "Save a file to check again."
+            first = panel.pager.legend()
+        if panel:
+            first += "  x: close"
         if self.needs_enter:
             first += " Press Enter after a key."
         keys_line = Text("  ".join([*keys, "q quit"]), "dim")

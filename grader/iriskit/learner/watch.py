@@ -79,9 +79,8 @@ class _Results:
         edited_first = [name for name in shown if name in changed] + changed
         newly_failing = [name for name in edited_first if self._results[name].status == FAILED]
         waiting = [each.name for each in progress.unfinished if each.name in shown]
-        chosen = next(iter(newly_failing + waiting), None)
-        if chosen:
-            return self._results[chosen]
+        if candidates := newly_failing + waiting:
+            return self._results[candidates[0]]
         # Someone who has skipped ahead goes on from there.
         names = list(self._results)
         later = names[names.index(self.just_passed[-1]) :] if self.just_passed else []

@@ -27,13 +27,17 @@ from iriskit.reports import feedback, pages
 from iriskit.reports.feedback import Block
 from iriskit.reports.waiting import NOTEBOOK_PACE, Tell, reporting
 from iriskit.result import FAILED, GRADER_ERROR, MISSING, PASSED, Cause, ExerciseResult
-from iriskit.submission import program as programs
+from iriskit.submission.program import Program
 from iriskit.submission.statements import Broken
 
 # Shown in place of "passed" for an answer that marking would not find as it is.
 NOT_SAVED, ONLY_AS_RUN = "right, but not saved", "right as you ran it"
 
 SAVE_IT = "Save the notebook (Ctrl+S), because only what is saved is marked."
+NOT_RUN = (
+    "No cell that has run since the kernel started defines `{name}`. Run the cell that does. "
+    "If there is none, compare the name with the one you meant."
+)
 NOT_SEEN = (
     "The saved notebook could not be read from here, so this checks only the cells that you have "
     "run. Marking reads every cell from the top, also those that you edited and did not run. "
@@ -47,14 +51,15 @@ def _views(heading: str, status: str, blocks: list[Block]) -> dict[str, str]:
     return {"text/html": html, "text/plain": text}
 
 
-def _unset_names(program: programs.Program, name: str) -> list[str]:
-    """The names that an answer uses, and that no cell sets."""
-    definition = program.definitions[name].definition
-    if isinstance(definition, Broken):
-        return []
+def _cell_not_run(program: Program, name: str) -> Cause | None:
+    """The cause of a failure, if the answer uses a name that no cell sets."""
+    chosen = program.definitions.get(name)
+    if not chosen or isinstance(definition := chosen.definition, Broken):
+        return None
     used = {node.id for node in ast.walk(definition.node) if isinstance(node, ast.Name)}
     known = {each for statement in program.statements.values() for each in statement.names}
-    return sorted((used & definition.access.reads) - known - vars(builtins).keys())
+    unset = sorted((used & definition.access.reads) - known - vars(builtins).keys())
+    return Cause("cell_not_run", NOT_RUN.format(name=unset[0])) if unset else None
 
 
 class Service:
@@ -130,15 +135,8 @@ class Service:
         if result.status == MISSING:
             result = replace(result, notes=[f"Run the cell that defines `{name}` first."])
         if result.status == FAILED and not versions.saved:
-            unset = (
-                _unset_names(progress.program, name) if name in progress.program.definitions else []
-            )
-            if unset:
-                text = (
-                    f"No cell that has run since the kernel started defines `{unset[0]}`. Run the "
-                    "cell that does. If there is none, compare the name with the one you meant."
-                )
-                result.failures[0].cause = Cause("cell_not_run", text)
+            cause = _cell_not_run(progress.program, name)
+            result.failures[0].cause = cause or result.failures[0].cause
         notes = [] if result.status == PASSED else [*progress.notes, *versions.advice(name)]
         blocks = progress.blocks(result) + [Block("cause", note) for note in notes]
         if result.status == FAILED and self._work.course.exercises[name].hints:

@@ -45,11 +45,8 @@ def contents(course: Course, assignment: Assignment, form: str, kit: Files, fold
     if form == "notebook":
         work = {course.notebook_name: notebook.build(course, assignment, is_source=False)}
         return kit | work | workfolder.notebook_readme(course, assignment)
-    return (
-        kit
-        | workfolder.exercises(course, assignment)
-        | workfolder.handout_readme(course, assignment)
-    )
+    work = workfolder.exercises(course, assignment)
+    return kit | work | workfolder.handout_readme(course, assignment)
 
 
 def _next_steps(course: Course, assignment: Assignment, form: str, folder: Path) -> list[str]:
