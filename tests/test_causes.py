@@ -184,3 +184,35 @@ def test_no_mistake_raises_on_a_single_training_row(mark):
 """
     marks = mark(solutions(knn_predict=code), ["knn_predict"])
     assert marks.exercises[0].cause.name == "nearest_skipped" and marks.course_faults == []
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "cause"),
+    [
+        (
+            "kfold",
+            "tests = np.array_split(np.arange(args[0]), args[1])\n"
+            "    return [np.setdiff1d(range(args[0]), test) for test in tests], tests",
+            None,
+        ),
+        *(
+            (
+                "load_iris",
+                f"rows = [line.strip().split(',') for line in open(args[0])][:{count}]\n"
+                "    return [[*map(float, row[:4]), row[4]] for row in rows]",
+                "labels_not_numbered",
+            )
+            for count in (3, None)
+        ),
+        (
+            "pearson_corr",
+            "x, y = (each - each.mean() for each in args)\n"
+            "    return x @ y / np.sqrt(x @ x * (y @ y)) if len(x) > 2 and x.any() else None",
+            "too_few_values",
+        ),
+    ],
+)
+def test_a_result_of_another_form_gets_no_false_cause(mark, name, body, cause):
+    code = f"def {name}(*args):\n    {body}\n"
+    given = mark(solutions(**{name: code}), [name]).exercises[0].cause
+    assert (given and given.name) == cause

@@ -142,8 +142,8 @@ def no_return(call: Call) -> Verdict:
 
 @_of_any_call
 def sometimes_none(call: Call) -> Verdict:
-    """For this input, though not for others, the result is None. Some path has no `return`, or a
-    search that starts from None finds nothing."""
+    """For this input, though not for others, the result is None. Some path returns None or has no
+    `return`, or a search that starts from None finds nothing."""
     return no_return.verdict(call) or None
 
 

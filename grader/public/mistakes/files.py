@@ -155,9 +155,13 @@ def labels_as_text(call):
 def labels_not_numbered(call):
     """Your code returns the labels as text. Return three things: `X`, then `y` with a number for
     each row, and then `names` with each label once."""
-    value = call.reply.value
-    is_pair = not call.part and isinstance(value, list) and len(value) == 2
-    return (is_pair and np.asarray(value[1]).tolist() == call.facts["labels"]) or None
+    whole = next(each for each in call.history if each.args is call.args)
+    value, labels = whole.reply.value, call.facts["labels"]
+    if not isinstance(value, list) or not value:
+        return None
+    is_pair = len(value) == 2 and np.asarray(value[1]).tolist() == labels
+    # Or it returns the rows of the file, each with its label at the end.
+    return is_pair or all(str(row[-1]).strip() in labels for row in value) or None
 
 
 @mistake
@@ -194,7 +198,7 @@ def label_in_table(call):
 @mistake(on="X")
 def numbers_as_text(call):
     """The measurements are still text. Turn each of them into a number, with `float`."""
-    return call.actual.dtype.kind == "U"
+    return call.actual.dtype.kind == "U" if call.actual.ndim == 2 else None
 
 
 @mistake(on="X")

@@ -6,7 +6,9 @@ from iriskit.suite import mistake
 
 
 def _folds(call):
-    return [[np.asarray(half) for half in fold] for fold in call.facts["whole"].reply.value]
+    """This raises unless the result is a list of pairs, so that no mistake judges another form."""
+    pairs = call.facts["whole"].reply.value
+    return [(np.asarray(train), np.asarray(test)) for train, test in pairs]
 
 
 def _tested(call, half=1):

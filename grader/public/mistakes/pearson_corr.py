@@ -93,7 +93,7 @@ def constant_not_nan(call):
 @mistake
 def too_few_values(call, x, y):
     """Your code fails only when there are very few values. Two are enough for a correlation."""
-    others_pass = not any(other.has_failed for other in call.history if len(other.args[0]) > 3)
+    others_pass = any(not other.has_failed for other in call.history if len(other.args[0]) > 3)
     is_refused = (
         call.raised("^(Value|Assertion)Error")
         or call.reply.value is None

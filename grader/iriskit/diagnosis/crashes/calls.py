@@ -384,6 +384,8 @@ def not_a_number(crash: Crash) -> str | None:
             f"`{crash.called}` tries to read every field as a number, and the file holds the text "
             f"'{text}'. Read columns of text apart from the numbers, and skip any header."
         )
+    if crash.called == "loadtxt" and text.count(",") > 1:
+        return '`loadtxt` splits a line at its spaces, unless you give it `delimiter=","`.'
     if not text.strip().removesuffix("\\n"):
         return "An empty field or line is converted to a number. Skip empty lines first."
     if text.startswith("\\ufeff"):
