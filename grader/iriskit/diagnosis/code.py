@@ -12,6 +12,7 @@ from iriskit.diagnosis.nodes import (
     line_of,
     methods,
     nodes_in,
+    parents_in,
 )
 from iriskit.submission.program import Program
 from iriskit.supervisor.reply import Line
@@ -50,10 +51,7 @@ class Code:
     @cached_property
     def parents(self) -> dict[ast.AST, ast.AST]:
         return {
-            child: node
-            for root in self.definitions
-            for node in nodes_in(root, ast.AST)
-            for child in ast.iter_child_nodes(node)
+            child: node for root in self.definitions for child, node in parents_in(root).items()
         }
 
     def around(self, node: ast.AST | None) -> Iterator[ast.AST]:

@@ -76,13 +76,21 @@ def operands(node: ast.AST) -> list[ast.AST]:
 
 
 @lru_cache(maxsize=256)
-def _in_line_order(root: ast.AST) -> list[ast.AST]:
-    return sorted(ast.walk(root), key=line_of)
+def parents_in(root: ast.AST) -> dict[ast.AST, ast.AST]:
+    """Each node below the root, with the one that holds it. Signs such as `+` are left out."""
+    parents, pending = {}, [root]
+    for node in pending:
+        for child in ast.iter_child_nodes(node):
+            if child._fields or child._attributes:
+                parents[child] = node
+                pending.append(child)
+    return parents
 
 
 def nodes_in(root: ast.AST | None, kind: type[Node]) -> list[Node]:
     """The nodes of one kind, in the order of their lines."""
-    return [node for node in _in_line_order(root) if isinstance(node, kind)] if root else []
+    nodes = [root, *parents_in(root)] if root else []
+    return sorted((node for node in nodes if isinstance(node, kind)), key=line_of)
 
 
 def names_in(root: ast.AST) -> set[str]:

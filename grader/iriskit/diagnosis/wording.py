@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from iriskit.supervisor.values import Value
+from iriskit.worker.stand_ins import Placeholder
 
 # A value is written out beside its line only if it takes no more characters than this.
 MOST_SHOWN = 44
@@ -18,6 +19,7 @@ TYPE_WORDS = {
     "ndarray": "array",
     "str": "string",
     "str_": "string",
+    Placeholder.__name__: "value from a missing library",
 }
 KIND_WORDS = {"i": "integers", "u": "integers", "f": "floats", "b": "True and False", "U": "text"}
 
