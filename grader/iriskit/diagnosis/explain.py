@@ -1,7 +1,6 @@
 """Turns a failed check into what the learner is told."""
 
 from collections.abc import Callable
-from contextlib import closing
 
 from iriskit.checks.answer import INPUT_CHANGED, Answer
 from iriskit.checks.call import Call, CheckFailed
@@ -85,8 +84,9 @@ def explain(
 ) -> Failure:
     """Explains the failures of one check, in the order of its tests.
 
-    For an exercise's first failed check, the example is run again to see its values. That ends the
-    answer's worker and uses another, so nothing that the second run does can change a mark.
+    For an exercise's first failed check, the example is run again to see its values. That can't
+    change a mark: a worker that it may leave state in is ended, and a later failure counts only in
+    a fresh worker.
     """
     if not isinstance(failures[0], CheckFailed):
         failure = Failure(str(failures[0]) or "An assertion of this check does not hold.")
@@ -96,10 +96,8 @@ def explain(
     code = Code(runner.program, answer.name)
 
     def run_again(failed: CheckFailed) -> Recording:
-        runner.close()
-        with closing(runner.twin(runner.launcher)) as twin:
-            twin.seed = runner.seed
-            return record(twin, code, failed)
+        with runner.aside() as other:
+            return record(other, code, failed)
 
     with_calls = [each for each in failures if isinstance(each, CheckFailed)]
     evidence = causes.Evidence(with_calls, code, runner, mistakes, answer.context.course.libraries)

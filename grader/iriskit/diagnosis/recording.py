@@ -103,7 +103,7 @@ def _replay(runner: Runner, name: str, call: Call, steps: int) -> list[Reply]:
 
 
 def record(runner: Runner, code: Code, failed: CheckFailed) -> Recording:
-    """This loads other code into `runner`, so give it one that marks nothing afterwards."""
+    """This loads other code into `runner`, so give it one that marks nothing: see `aside`."""
     call, recording = failed.call, Recording()
     lines = sum((node.end_lineno or 0) - node.lineno for node in code.definitions)
     if not code.definitions or lines > MOST_LINES:
