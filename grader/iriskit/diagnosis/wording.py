@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from iriskit.supervisor.values import Value
-from iriskit.worker.stand_ins import Placeholder
+from iriskit.worker.placeholders import Placeholder
 
 # A value is written out beside its line only if it takes no more characters than this.
 MOST_SHOWN = 44
