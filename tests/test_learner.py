@@ -83,6 +83,12 @@ def test_check_shows_the_table_then_the_first_failure(home):
     )
 
 
+def test_check_says_which_file_marking_leaves_out(tmp_path):
+    answer = zscore_doing("open('weights.csv')")
+    write(tmp_path, {"exercises/scaling.py": answer, "exercises/weights.csv": "1," * 60_000})
+    assert "weights.csv was left out" in iriskit("check", "zscore", cwd=tmp_path, code=1).stdout
+
+
 def test_bad_input_gets_one_line(home, tmp_path):
     assert "Did you mean zscore?" in refusal("check", "z_score", cwd=home)
     assert "There is no folder" in refusal("check", "--dir", tmp_path / "nowhere")

@@ -259,7 +259,7 @@ def test_a_cell_of_the_kit_is_not_the_students_code():
 def test_only_the_settings_files_that_the_code_names_are_kept(tmp_path):
     others = {f"{number}.txt": "2" for number in range(30)}
     inner = zipped(others | {"scaling.py": "open('a.json')", "a.json": "1"})
-    assert sorted(gather.own_work(write(tmp_path, {"w.zip": inner}))) == [
+    assert sorted(gather.own_work(write(tmp_path, {"w.zip": inner})).files) == [
         "w.zip/a.json",
         "w.zip/scaling.py",
     ]
@@ -287,7 +287,7 @@ def test_a_named_data_file_that_is_left_out_gets_a_note_with_the_limit(tmp_path)
 )
 def test_a_name_in_a_zip_that_states_no_encoding(tmp_path, stored, path):
     content = zipped({"XYZ.py": ZSCORE}).replace(b"XYZ", stored)
-    assert list(gather.own_work(write(tmp_path, {"w.zip": content}))) == [f"w.zip/{path}"]
+    assert list(gather.own_work(write(tmp_path, {"w.zip": content})).files) == [f"w.zip/{path}"]
 
 
 def test_experiments_that_nothing_needs_are_not_run(mark):

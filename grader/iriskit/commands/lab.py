@@ -48,7 +48,7 @@ def lab(
 
         where = _options(dir=answers, course=root)
         request = LabRequest(
-            gather.own_work(work.answers),
+            gather.own_work(work.answers).files,
             data,
             encoding,
             label,

@@ -22,13 +22,23 @@ from iriskit.grading.job import REFERENCES, Job, Setup, chosen_engine, grader_er
 from iriskit.result import Marks
 from iriskit.supervisor.process import Unconfined, is_kill
 
-__all__ = ["Job", "Key", "MarkingProcess", "Pool", "Setup", "cores", "grader_error", "mark_all"]
+__all__ = [
+    "Job",
+    "Key",
+    "MarkingProcess",
+    "Pool",
+    "Setup",
+    "cores",
+    "grader_error",
+    "mark_all",
+    "serving",
+]
 
 Key = TypeVar("Key")
 T = TypeVar("T")
 
 # With -c the current folder comes first on the path, and it may hold a student's files.
-BOOT = "import sys; sys.path[:] = sys.argv[1:]; from iriskit.grading.service import serve; serve()"
+BOOT = "import sys; sys.path[:] = sys.argv[1:]; from {module} import serve; serve()"
 REPLY_BYTES = 64 * limits.MB
 # How a container engine reports that SIGKILL or SIGTERM has ended its container.
 CONTAINER_KILLED = (128 + 9, 128 + 15)
@@ -46,6 +56,12 @@ class _Reply(msgspec.Struct):
     unconfined: str = ""
     user_error: str = ""
     grader_error: str = ""
+
+
+def serving(module: str) -> list[str]:
+    """The command that runs this module's `serve` in another process, with this one's packages."""
+    path = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
+    return [sys.executable, "-c", BOOT.format(module=module), *path, str(Path(__file__).parents[2])]
 
 
 class MarkingProcess:
@@ -69,8 +85,7 @@ class MarkingProcess:
             from iriskit.grading import container  # Most runs never need it.
 
             return container.command(self.setup.root, self.setup.fingerprint, self._obstacle)
-        path = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
-        return [sys.executable, "-c", BOOT, *path, str(Path(__file__).parents[2])]
+        return serving("iriskit.grading.service")
 
     def _launch(self) -> str:
         """Start the process, and give its description of its environment."""

@@ -5,34 +5,27 @@ The caller's own modules, signals and pytest session are left alone.
 
 import contextlib
 import json
-import os
 import pickle
 import signal
 import subprocess
-import sys
 import threading
-from pathlib import Path
 
 from iriskit.course.manifest import load_course
 from iriskit.course.model import Course
 from iriskit.errors import GraderError, UserError
+from iriskit.grading.pool import serving
 from iriskit.grading.service import CallerLine
 from iriskit.lab.request import LabRequest
 from iriskit.reports.waiting import Tell
 from iriskit.supervisor.launch import launcher
-from iriskit.supervisor.process import ONE_THREAD
-
-# With -c the current folder comes first on the path, and it may hold a learner's files.
-BOOT = "import sys; sys.path[:] = sys.argv[1:]; from iriskit.lab.process import serve; serve()"
+from iriskit.supervisor.process import prepare_process
 
 
 def lab_html(course: Course, request: LabRequest, tell: Tell = lambda doing: None) -> str:
     """The whole page. `tell` hears what is being done. Raises UserError for bad data."""
-    path = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
-    command = [sys.executable, "-c", BOOT, *path, str(Path(__file__).parents[2])]
     # Leaving this block, after an interrupt too, closes the process's input, which ends it.
     with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, **ONE_THREAD}
+        serving(__name__), stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as process:
         assert process.stdin and process.stdout
         # If the process has ended, the reading says so.
@@ -53,6 +46,7 @@ def lab_html(course: Course, request: LabRequest, tell: Tell = lambda doing: Non
 
 def serve() -> None:
     """The other end. It takes one request, and ends when its caller hangs up."""
+    prepare_process()
     # A kernel's interrupt may reach this process too, but it is for the caller to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     line = CallerLine()

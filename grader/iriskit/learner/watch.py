@@ -44,10 +44,11 @@ class _Results:
 
     def refresh(self) -> bool:
         """False if no file has changed."""
-        files = gather.own_work(self._work.answers)
+        gathered = gather.own_work(self._work.answers)
+        files = gathered.files
         if files == self._files:
             return False
-        program = self._work.program(files)
+        program = self._work.program(files, gathered.notes)
         saved = {name for name in files if files[name] != self._files.get(name)}
         fingerprints = {name: program.fingerprint(name) for name in self._points}
         edited = [

@@ -48,14 +48,22 @@ class Workspace:
         """Whether this is an assignment, and not self-study."""
         return self.assignment is not None or self.course.is_handout
 
-    def program(self, files: Mapping[str, bytes] | None = None) -> "Program":
-        """From these files, or else from the answers as they are saved now."""
+    def program(
+        self, files: Mapping[str, bytes] | None = None, notes: Iterable[str] = ()
+    ) -> "Program":
+        """From these files, or else from the answers as they are saved now.
+
+        `notes` tell of files that were left out.
+        """
         from iriskit.submission import gather, program
 
-        if files is None:
-            # An assignment may have written questions only.
-            files = gather.own_work(self.answers) if self.course.exercises else {}
-        return program.build(files, self.course.chapter_of, self.course.notebook_name)
+        # An assignment may have written questions only.
+        if files is None and self.course.exercises:
+            saved = gather.own_work(self.answers)
+            files, notes = saved.files, saved.notes
+        built = program.build(files or {}, self.course.chapter_of, self.course.notebook_name)
+        built.notes[:0] = notes
+        return built
 
     def choose(self, track: str | None = None, names: Iterable[str] = ()) -> dict[str, float]:
         """The points of the exercises that were asked for, in study order."""

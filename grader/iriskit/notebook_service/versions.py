@@ -138,7 +138,7 @@ def _with_runs(cells: list[Cell], runs: list[Run]) -> list[Cell]:
 def _read(path: Path) -> Version:
     """With the limits that marking has."""
     try:
-        (content,) = gather.own_work(path).values()
+        (content,) = gather.own_work(path).files.values()
         cells = msgspec.convert(json.loads(content)["cells"], list[Cell])
     except (OSError, ValueError, KeyError, TypeError, msgspec.ValidationError):
         raise UserError(f"{path.name} is damaged, or it is not a notebook.") from None

@@ -285,7 +285,7 @@ def gather(entries: Iterable[Entry]) -> Gathered:
     return gathered
 
 
-def own_work(path: Path) -> dict[str, bytes]:
+def own_work(path: Path) -> Gathered:
     """A learner's folder, or single file."""
     if not path.exists():
         raise UserError(
@@ -299,4 +299,4 @@ def own_work(path: Path) -> dict[str, bytes]:
         raise UserError(f"{path} can't be checked. {reason}") from None
     if not gathered.files:
         raise UserError(" ".join([f"{path} holds no .py file or notebook.", *gathered.notes]))
-    return gathered.files
+    return gathered

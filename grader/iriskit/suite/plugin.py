@@ -55,7 +55,8 @@ class PlainRun:
         try:
             course = self._course
             folder = self._config.getoption("answers") or course.root / "exercises"
-            code = program.build(gather.own_work(folder), course.chapter_of, course.notebook_name)
+            files = gather.own_work(folder).files
+            code = program.build(files, course.chapter_of, course.notebook_name)
         except UserError as error:
             pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
         context = MarkingContext(course, launcher("preferred", course.libraries))
