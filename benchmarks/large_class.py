@@ -54,9 +54,9 @@ def grade_with_borrowed_results(arguments):
     """Runs in a process of its own. Prints the seconds of marking that it has saved."""
     from iriskit.cli import main
 
-    def mark_all(setup, jobs, n_processes, real=pool.mark_all):
+    def mark_all(processes, jobs, real=pool.Pool.mark_all):
         jobs, marked, times = iter(jobs), [], []
-        for key, marks in real(setup, islice(jobs, REALLY_MARKED), n_processes):
+        for key, marks in real(processes, islice(jobs, REALLY_MARKED)):
             marked.append(marks)
             times.append(time.perf_counter())
             yield key, marks
@@ -66,7 +66,7 @@ def grade_with_borrowed_results(arguments):
             yield key, marks
         print(f"Saved {borrowed * seconds_each} s.", file=sys.stderr)
 
-    pool.mark_all, sys.argv[1:] = mark_all, arguments
+    pool.Pool.mark_all, sys.argv[1:] = mark_all, arguments
     main()
 
 

@@ -20,7 +20,7 @@ from kit import IS_LINUX, MARKING, ZSCORE, ZSCORE_DDOF, ZSCORE_PARTLY, results, 
 _RESULTS = {}
 
 
-def _mark_all(setup, jobs, n_processes=None):
+def _mark_all(_, jobs):
     for key, job in jobs:
         question = repr((sorted(job.files.items()), job.points, job.seed, job.unmarked))
         if question not in _RESULTS:
@@ -43,7 +43,7 @@ def marking_quickly():
         return _own_fingerprint() if course is _own_course() else fingerprint(course)
 
     with (
-        mock.patch.object(pool, "mark_all", _mark_all),
+        mock.patch.multiple(pool.Pool, mark_all=_mark_all, warm_up=lambda _: None),
         mock.patch.multiple(grade_module, load_course=course, fingerprint=digest),
     ):
         yield

@@ -97,13 +97,13 @@ def test_the_course_is_remembered_and_a_change_to_it_marks_again(out, own_course
 
 
 def test_no_sandbox_is_never_remembered(folder, tmp_path, monkeypatch):
-    policies, mark_all = [], pool.mark_all
+    policies, make_pool = [], pool.Pool
 
     def watched(setup, *rest):
         policies.append(setup.policy)
-        return mark_all(setup, *rest)
+        return make_pool(setup, *rest)
 
-    monkeypatch.setattr(pool, "mark_all", watched)
+    monkeypatch.setattr(pool, "Pool", watched)
     run_grade(tmp_path / "marks", folder, only=["zscore"], sandbox=False)
     run_grade(tmp_path / "marks", sandbox=True)
     assert policies == ["off", "required"]
@@ -122,12 +122,12 @@ def test_a_handout_sets_the_terms_and_does_not_undo_a_later_option(folder, tmp_p
 def test_earlier_weeks_are_sent_as_unmarked(folder, tmp_path, monkeypatch):
     sent = []
 
-    def refuse(_, jobs, __):
+    def refuse(_, jobs):
         for key, job in jobs:
             sent.append(job)
             yield key, grader_error(job, "Not marked.")
 
-    monkeypatch.setattr(pool, "mark_all", refuse)
+    monkeypatch.setattr(pool.Pool, "mark_all", refuse)
     with pytest.raises(GraderError):
         run_grade(tmp_path / "marks", folder, only=["cross_validate"])
     assert all("knn_predict" in job.unmarked for job in sent) and len(sent) == 3
@@ -362,13 +362,13 @@ def test_a_second_run_waits_for_the_first(out, tmp_path):
 
 
 def test_a_decision_made_while_a_run_marks_is_kept(folder, out, monkeypatch):
-    def deciding_first(*arguments, mark_all=pool.mark_all):
+    def deciding_first(*arguments, mark_all=pool.Pool.mark_all):
         with open_record(out) as record:
             record.decide([Edit(Slot("102", WHOLE, Kind.BONUS), 2.0)])
             export(record)
         return mark_all(*arguments)
 
-    monkeypatch.setattr(pool, "mark_all", deciding_first)
+    monkeypatch.setattr(pool.Pool, "mark_all", deciding_first)
     run_grade(out, points={"zscore": 16})
     assert marks_in(out) == {"007": 16, "101": 13, "102": 2, "103": None}
 
@@ -398,12 +398,12 @@ def test_a_record_that_is_beyond_repair_gets_a_message_and_can_start_again(folde
 
 
 def test_a_grader_error_is_no_zero_and_is_tried_again(folder, out, monkeypatch):
-    def failing(_, jobs, __):
+    def failing(_, jobs):
         yield from ((key, grader_error(job, "Out of memory.")) for key, job in jobs)
 
     write(folder, {"102/scaling.py": ZSCORE + "# Second try\n"})
     with monkeypatch.context() as patch, pytest.raises(GraderError, match="Out of memory"):
-        patch.setattr(pool, "mark_all", failing)
+        patch.setattr(pool.Pool, "mark_all", failing)
         run_grade(out, folder)
     assert (results(out)["102"]["status"], marks_in(out)["102"]) == ("grader error", None)
     assert "102: no mark -> 8" in run_grade(out)
@@ -442,3 +442,14 @@ def test_a_file_that_a_spreadsheet_holds_open_keeps_no_other_from_being_written(
     assert marks_in(out)["102"] == 4
     assert "edited by hand" not in run_grade(out)
     assert rows_of(out / "gradebook.csv")[2]["score"] == "4"
+
+
+def test_processes_start_early_only_for_new_work_and_grow_with_it(out, tmp_path, monkeypatch):
+    events, make_pool = [], pool.Pool
+    monkeypatch.setattr(pool.Pool, "warm_up", lambda _: events.append("warm up"))
+    monkeypatch.setattr(pool, "Pool", lambda *given: events.append(given[1]) or make_pool(*given))
+    late = write(tmp_path / "late", {"104/scaling.py": ZSCORE + "# Late\n"})
+    run_grade(out, late, jobs=3, points={"zscore": 16})
+    assert events == [1, "warm up", 3]
+    run_grade(out, late, jobs=3)
+    assert len(events) == 3

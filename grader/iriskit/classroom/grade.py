@@ -165,7 +165,9 @@ def _gather(hand_in: HandIn) -> tuple[Envelope, Work]:
     return envelope, Work(files, gathered.prose, gathered.why_empty)
 
 
-def _store_works(record: Record, hand_ins: list[HandIn]) -> list[tuple[Envelope, str]]:
+def _store_works(
+    record: Record, hand_ins: list[HandIn], marking: ClassMarking
+) -> list[tuple[Envelope, str]]:
     """Gives each envelope with the digest of its work."""
     stored: list[tuple[Envelope, str]] = []
     unsaved: dict[str, Work] = {}
@@ -176,6 +178,8 @@ def _store_works(record: Record, hand_ins: list[HandIn]) -> list[tuple[Envelope,
             digest = work.digest()
             stored.append((database.as_stored(envelope), digest))
             if not record.has_work(digest):
+                if work.files:
+                    marking.warm_up(len(hand_ins) - len(stored) + 1)
                 unsaved[digest] = work
                 size += work.size
             if size > BYTES_PER_SAVE:
@@ -187,7 +191,7 @@ def _store_works(record: Record, hand_ins: list[HandIn]) -> list[tuple[Envelope,
 
 
 def _change_downloads(
-    record: Record, downloads: Downloads, request: Request, options: Options
+    record: Record, downloads: Downloads, request: Request, options: Options, marking: ClassMarking
 ) -> None:
     removed = {folder.source_name(path): path for path in options.remove}
     for source, path in removed.items():
@@ -198,7 +202,7 @@ def _change_downloads(
         source = folder.source_name(options.path)
         if removed.pop(source, None):
             downloads.remove(source)
-        hand_ins = _store_works(record, request.intake.hand_ins)
+        hand_ins = _store_works(record, request.intake.hand_ins, marking)
         downloads.add(source, hand_ins, request.intake.unmatched)
     if removed:
         # A time in the worksheet may be that of a hand-in which is about to go.
@@ -214,15 +218,16 @@ def _note_missing_times(seats: list[Seat]) -> None:
             seat.lacks_time = not time
 
 
-def _run(record: Record, request: Request, options: Options, drafts: Drafts) -> None:
+def _run(
+    record: Record, request: Request, options: Options, marking: ClassMarking, drafts: Drafts
+) -> None:
     settings, remarks = request.settings, [*request.intake.remarks] if request.intake else []
     downloads = record.fact("downloads", Downloads) or Downloads()
     last_known = downloads.last_number
     if "gradebook" in options.clear:
         downloads.times.clear()
-    _change_downloads(record, downloads, request, options)
+    _change_downloads(record, downloads, request, options, marking)
     seats, roster_remarks = downloads.seats(request.export)
-    marking = ClassMarking(record, request.course, settings, options, request.setup, drafts)
     marking.choose_attempts(seats)
     with saying_if_slow("Looking for copies"):
         marking.find_copies(seats)
@@ -290,4 +295,8 @@ def grade(options: Options) -> None:
         record = stack.enter_context(open_record(out, may_be_new=True))
         if not (record.is_empty and request):
             request = _read_request(options, None if record.is_empty else record, stack)
-        _run(record, request, options, stack.enter_context(drafting(out, request.settings)))
+        drafts = stack.enter_context(drafting(out, request.settings))
+        marking = ClassMarking(
+            record, request.course, request.settings, options, request.setup, drafts
+        )
+        _run(record, request, options, stack.enter_context(closing(marking)), drafts)

@@ -5,7 +5,7 @@ import importlib
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 
 import msgspec
@@ -79,13 +79,32 @@ class ClassMarking:
         drafts: Drafts,
     ) -> None:
         self._record, self._course, self._settings = record, course, settings
-        self._options, self._setup, self._drafts = options, setup, drafts
+        self._options, self._drafts = options, drafts
+        self._setup = require_proof(setup, options.out / database.PRIVATE_FOLDER / "proofs")
+        self._pool: pool.Pool | None = None
+        self._pool_size = 0
         self._points = settings.assignment.exercises
         self._outlines: dict[str, Outline] = {}
         self._unsaved: dict[str, Result] = {}
         self._saved_at = time.monotonic()
         # The works that got a new result.
         self.marked: set[str] = set()
+
+    def _pool_for(self, n_jobs: int) -> pool.Pool:
+        size = min(self._options.jobs or pool.cores(), n_jobs)
+        if not self._pool or self._pool_size < size:
+            self.close()
+            self._pool, self._pool_size = pool.Pool(self._setup, size), size
+        return self._pool
+
+    def warm_up(self, n_jobs: int) -> None:
+        """Starts the marking processes, so that they load while the class is being read."""
+        if self._points and not (self._pool or self._options.cluster):
+            self._pool_for(n_jobs).warm_up()
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
 
     def choose_attempts(self, seats: list[Seat]) -> None:
         """The latest attempt that has any of the exercises counts. If none has, the latest."""
@@ -191,13 +210,13 @@ class ClassMarking:
                     yield (digest, work), job
             _load_for_the_export()
 
-        setup = require_proof(self._setup, options.out / database.PRIVATE_FOLDER / "proofs")
-        results = (
-            cluster.mark_all(setup, jobs(), options.cluster)
-            if options.cluster
-            else pool.mark_all(setup, jobs(), options.jobs)
-        )
-        with progress("Marking", len(waiting)) as advance, closing(results):
+        with progress("Marking", len(waiting)) as advance, ExitStack() as stack:
+            results: Iterator[tuple[tuple[str, Work], Marks]]
+            if options.cluster:
+                on_cluster = cluster.mark_all(self._setup, jobs(), options.cluster)
+                results = stack.enter_context(closing(on_cluster))
+            else:
+                results = self._pool_for(len(waiting)).mark_all(jobs())
             for (digest, work), marks in results:
                 self._store(digest, marks, self._signatures(work.files))
                 self._draft(waiting[digest], work, marks)
