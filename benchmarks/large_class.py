@@ -19,6 +19,7 @@ import time
 from itertools import chain, cycle, islice
 from pathlib import Path
 
+import classes
 import psutil
 
 from iriskit.classroom.decisions import Kind, Slot
@@ -26,7 +27,6 @@ from iriskit.classroom.migrate import open_record
 from iriskit.classroom.record import Edit
 from iriskit.grading import pool
 
-SAMPLE_CLASS = Path(__file__).parents[1] / "sample-class"
 REALLY_MARKED = 40
 REPEATS = 21
 MB = 1 << 20
@@ -34,13 +34,14 @@ SAVED = re.compile(rb"Saved (\S+) s")
 
 
 def write_class(folder, numbers):
-    """A Canvas download, with the programs of the sample class."""
-    programs = [sorted(each.rglob("*.py")) for each in sorted(SAMPLE_CLASS.iterdir())]
+    """A Canvas download. Each student mixes the course's known answers in their own way."""
     folder.mkdir()
-    for number, paths in zip(numbers, cycle(filter(None, programs))):
-        for index, path in enumerate(paths):
-            name = f"student{number}_{number}_{number}{index:02}_{path.name}"
-            (folder / name).write_bytes(path.read_bytes() + f"\nSTUDENT = {number}\n".encode())
+    drawn = classes.students(len(numbers), seed=numbers[0]).values()
+    for number, answers in zip(numbers, drawn, strict=True):
+        own = classes.write_files(folder / str(number), answers)
+        for index, path in enumerate(sorted(own.iterdir())):
+            path.rename(folder / f"student{number}_{number}_{number}{index:02}_{path.name}")
+        own.rmdir()
     return folder
 
 
