@@ -212,6 +212,39 @@ def test_an_extension_that_moodle_granted_counts(out, moodle, tmp_path, header, 
     assert marks_in(out) == {"1": 7.2}
 
 
+@pytest.mark.parametrize("opening", ["", "1 February 2027, 9:00 AM"])
+@pytest.mark.parametrize("cut_off", ["", "9 March 2027, 11:59 PM"])
+@pytest.mark.parametrize(
+    ("header", "has_names"),
+    [
+        (ENGLISH.replace("Status", "Status,Allow submissions from,Due date,Cut-off date"), True),
+        (GERMAN.replace("Stand", "Stand,Beginn,Fällig,Ende"), True),
+        (GERMAN.replace("Name,Stand", "Stand,Beginn,Fällig,Ende"), False),
+    ],
+)
+def test_an_override_in_moodle_counts(out, moodle, tmp_path, header, has_names, opening, cut_off):
+    usual, later = "1 March 2027, 11:59 PM", "5 March 2027, 11:59 PM"
+    terms = [("Done", usual), ("Done", later), ("Done - Until: 2 March 2027, 11:00 PM", later)]
+    name = "A," if has_names else ""
+    rows = [
+        f'Participant {n},{name}"{status}","{opening}","{due}","{cut_off}",,8,"{LATE}",-'
+        for n, (status, due) in enumerate(terms, 1)
+    ]
+    worksheet = saved(tmp_path, "\n".join([header, *rows]))
+    download = moodle("a.zip", A_1=ZSCORE, A_2=ZSCORE, A_3=ZSCORE)
+    run_grade(out, download, only=["zscore"], due=DUE, gradebook=worksheet)
+    assert marks_in(out) == {"1": 6.4, "2": 8, "3": 7.2}
+
+
+def test_a_time_in_a_profile_is_no_override(out, moodle, tmp_path):
+    header = GERMAN.replace("Stand", "Telefon,Abteilung,Ort,Stand")
+    rows = f'Teilnehmer/in1,A,,"5. März 2027, 23:59",,Abgegeben,,8,"{LATE}",-\n'
+    rows += "Teilnehmer/in2,B,,,,Keine Abgabe,,8,-,-\n"
+    worksheet = saved(tmp_path, f"{header}\n{rows}")
+    run_grade(out, moodle("a.zip", A_1=ZSCORE), only=["zscore"], due=DUE, gradebook=worksheet)
+    assert marks_in(out)["1"] == 6.4
+
+
 def test_a_handout_replaces_exercises_that_were_a_guess(out, tmp_path, handout):
     assert "--handout" in run_grade(out, write(tmp_path / "class", {"s1/scaling.py": ZSCORE}))
     run_grade(out, handout=handout)

@@ -23,6 +23,9 @@ PARTICIPANT = re.compile(r"[^\d,;\t|]+(\d+)")
 NUMBER = re.compile(r"\d+([.,]\d+)*")
 ID_NUMBER = re.compile(r"[A-Za-z]{0,3}\d{4,}")
 TIME_OR_DASH = re.compile(r"'?-|(?=.*\d[:.h ]\d\d).*\d{4}.*|.*\d:\d\d.*")
+# What Moodle adds to the status of a student with an extension, in any language: words, a colon
+# and a time, as in "Extension granted until: Friday, 5 March 2027, 11:59 PM".
+EXTENSION = re.compile(r"(?<!\d)[:：]([^:：]{0,60}\d{4}[^:：]{0,30}\d[:h]\d\d[^-\n]{0,10})")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Export:
     read_back_columns: set[int]
     comment_column: int | None = None
     time_column: int | None = None
+    # Each student's own deadline. Moodle writes it only for an assignment that has overrides.
+    due_column: int | None = None
     # Where the headings are in another language, each of these may be any of several columns.
     group_columns: list[int] = field(default_factory=list)
     status_columns: list[int] = field(default_factory=list)
@@ -197,18 +202,37 @@ def _canvas(sheet: Table, wanted: str | None, titles: Sequence[str]) -> Export:
     return Export(sheet, CANVAS, rows, column, maximum, read_back)
 
 
+def _due_column(rows: list[list[str]], grade_column: int) -> int | None:
+    """The middle one of three columns of times: opening, deadline and cut-off."""
+
+    def has_only_times(column: int) -> bool:
+        texts = filter(None, (cell(row, column)[:200] for row in rows))
+        return all(TIME_OR_DASH.fullmatch(text) and not EXTENSION.search(text) for text in texts)
+
+    for column in range(3, grade_column - 1):
+        # A student can type a time into a field of their profile, but not into everyone's.
+        is_filled = sum(bool(cell(row, column)) for row in rows) > len(rows) / 2
+        if is_filled and all(map(has_only_times, (column - 1, column, column + 1))):
+            return column
+    return None
+
+
 def _translated_columns(sheet: Table, rows: list[list[str]]) -> dict[str, int]:
     """The columns of a worksheet in another language, under their English headings.
 
-    Moodle's order is fixed: id, name, the site's own ids, status, group, grade, maximum, the time
-    of the submission, that of the grade, and comments. Not every sheet has them all.
+    Moodle's order is fixed: id, name, the site's own ids, status, three dates, group, grade,
+    maximum, the time of the submission, that of the grade, and comments. Not every sheet has all.
     """
     maximum = _maximum_column(rows)
     if maximum is None:
         raise UserError(f"{sheet.name} has no column with the same maximum grade in every row.")
     columns = {"identifier": 0, "grade": maximum - 1, "maximum grade": maximum}
     # With anonymous marking there is only the status between the id and the grade.
-    if maximum > 3 or maximum == len(sheet.header) - 2:
+    has_names = maximum > 3 or maximum == len(sheet.header) - 2
+    if due := _due_column(rows, maximum - 1):
+        columns["due date"], columns["status"] = due, due - 2
+        has_names = columns["status"] > 1
+    if has_names:
         columns["full name"] = 1
     for column in range(2, maximum - 1):
         values = [cell(row, column) for row in rows if cell(row, column)]
@@ -248,6 +272,8 @@ def _moodle(sheet: Table, wanted: str | None) -> Export:
         columns = _translated_columns(sheet, [cells for _, cells in body])
         groups = list(range(2, columns["grade"]))
         statuses = groups if "full name" in columns else [1]
+        if "status" in columns:
+            statuses = [columns["status"]]
     if "maximum grade" not in columns:
         raise UserError(
             f"{sheet.name} has no Maximum Grade. In Moodle, grade by points, not by a scale."
@@ -276,6 +302,7 @@ def _moodle(sheet: Table, wanted: str | None) -> Export:
         {columns[name] for name in read_back if name in columns},
         columns.get("feedback comments"),
         columns.get("last modified (submission)"),
+        columns.get("due date"),
         groups,
         statuses,
     )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from iriskit.classroom import table
 from iriskit.classroom.outside import dates
-from iriskit.classroom.outside.export import CANVAS_ID, PARTICIPANT_ID, Export, Row
+from iriskit.classroom.outside.export import CANVAS_ID, EXTENSION, PARTICIPANT_ID, Export, Row
 from iriskit.classroom.outside.names import CANVAS, MOODLE
 from iriskit.classroom.people import Envelope, Student
 
@@ -18,10 +18,6 @@ from iriskit.classroom.people import Envelope, Student
 NOT_IN_MOODLE_FOLDERS = re.compile(r"""amp;|[&<>"`|':\\/*?]""")
 # A shorter number may well be someone else's id of another kind.
 DIGITS_OF_A_SURE_ID = 5
-
-# What Moodle adds to the status of a student with an extension, in any language: words, a colon
-# and a time, as in "Extension granted until: Friday, 5 March 2027, 11:59 PM".
-EXTENSION = re.compile(r"(?<!\d)[:：]([^:：]{0,60}\d{4}[^:：]{0,30}\d[:h]\d\d[^-\n]{0,10})")
 
 # A student, with the places of that student's envelopes in the list that was given.
 Enrolled = tuple[Student, list[int]]
@@ -121,11 +117,12 @@ class _Roster:
         return table.cell(row.cells, self._team_column)
 
     def extension_of(self, row: Row) -> datetime | None:
-        """Raises ValueError."""
+        """As in Moodle, a granted extension comes before an override. Raises ValueError."""
         # Students can edit the cells before the status, and only the team comes after it.
         columns = [each for each in self.export.status_columns if each != self._team_column]
         found = EXTENSION.search(table.cell(row.cells, max(columns, default=None)))
-        return dates.local_time(found[1]) if found else None
+        time = found[1] if found else table.cell(row.cells, self.export.due_column)
+        return dates.local_time(time) if time.strip("'-") else None
 
     def _row(self, kind: str, student_id: str) -> Row | None:
         rows = self._rows.get(kind, {}).get(table.plain_id(student_id), [])
