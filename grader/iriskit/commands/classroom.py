@@ -1,5 +1,6 @@
 """The commands of an instructor with a class to mark."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +101,8 @@ def grade(points: Texts, by_hand: Texts, **options: Any) -> None:
 
     by_hand_points = parse_points(by_hand, "--by-hand")
     grade(Options(points=parse_points(points), by_hand=by_hand_points, **options))
+    # All is saved and closed, so Python need not search for garbage as it ends.
+    gc.freeze()
 
 
 @click.command(cls=RefusingRepeats)

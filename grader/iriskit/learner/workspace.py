@@ -144,12 +144,11 @@ def _answers_in(top: Path, course: Course) -> Path:
 
 def find_workspace(answers: Path | None = None, root: Path | None = None) -> Workspace:
     """`answers` is the value of --dir, and `root` that of --course."""
-    top = _top_above(Path())
+    course, top = load_course(root), _top_above(Path())
     # A course's suites run with all the user's rights. An instructor may point --dir at a
     # student's copy of a handout, so only a student's own kit follows --dir to its course.
     if answers and not root and (other := _top_above(answers)) not in (top, None):
-        top = other if load_course().is_handout else top
-    course = load_course(root)
+        top = other if course.is_handout else top
     found = _course_in(top) if top and not root and top != course.root else None
     assignment = None
     if found and _may_run(found, course):

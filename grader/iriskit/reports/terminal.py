@@ -1,5 +1,6 @@
 """Printing. Nothing here is read as markup, so any text is safe to pass."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from iriskit.reports import feedback
+from iriskit.reports.waiting import saying_if_slow
 from iriskit.result import FAILED, PASSED
 
 ROLE_STYLES = {"heading": "bold", "cause": "yellow", "note": "dim"}
@@ -41,10 +43,12 @@ def styled(block: feedback.Block) -> Text:
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on standard error, if that is a terminal. Gives the function that advances it."""
+    """A bar on standard error; in a log, a line now and then. Gives the function to advance it."""
     errors = Console(stderr=True)
     if not errors.is_terminal:
-        yield lambda: None
+        done = itertools.count(1)
+        with saying_if_slow(f"{label}: 0 of {total:,}") as tell:
+            yield lambda: tell(f"{label}: {next(done):,} of {total:,}")
         return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 

@@ -142,8 +142,8 @@ class Launcher(ABC):
 def prepare_process() -> None:
     """For each process of the grader's own, before it imports NumPy."""
     os.environ.update(ONE_THREAD)
-    # Imports make many objects and no garbage.
-    gc.set_threshold(50_000)
+    # Imports make many objects and no garbage. Those of a `check` stay below this number.
+    gc.set_threshold(100_000)
 
 
 def is_kill(exit_code: int) -> bool:
