@@ -19,6 +19,7 @@ from iriskit.course.known import (
 )
 from iriskit.course.model import Course
 from iriskit.diagnosis import examples
+from iriskit.diagnosis.wording import counted, listed
 from iriskit.errors import UserError
 from iriskit.grading import pool
 from iriskit.grading.marker import Marker, with_marker
@@ -48,10 +49,14 @@ class Verification:
     @property
     def summary(self) -> str:
         kinds = Counter(answer.kind for answer in self.answers)
-        return (
-            f"{kinds[REFERENCE]} references, {kinds[STUB]} stubs, {kinds[RIGHT]} right "
-            f"alternatives and {kinds[WRONG]} wrong answers: {len(self.faults)} not as expected."
-        )
+        nouns = {
+            REFERENCE: "reference",
+            STUB: "stub",
+            RIGHT: "right alternative",
+            WRONG: "wrong answer",
+        }
+        tried = listed(counted(kinds[kind], noun) for kind, noun in nouns.items())
+        return f"{tried}: {len(self.faults)} not as expected."
 
 
 def answers_to_verify(course: Course, names: Iterable[str]) -> list[Known]:
