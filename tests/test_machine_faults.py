@@ -4,6 +4,7 @@ import contextlib
 import pickle
 import runpy
 import threading
+import time
 from contextlib import closing
 
 import numpy as np
@@ -21,6 +22,7 @@ from iriskit.supervisor.process import Loss
 from iriskit.supervisor.runner import Runner
 from iriskit.supervisor.spawning import Spawner
 from iriskit.supervisor.usage import STARVED_SECONDS, Usage
+from iriskit.supervisor.watchdog import Stopped
 from kit import COURSE, IS_LINUX, ROOT, ZSCORE, linux_only, marks_of, reference, solutions
 
 POLICY = "required" if IS_LINUX else "off"
@@ -64,6 +66,25 @@ def test_a_kill_in_the_middle_of_a_call_changes_no_mark(depth):
     is_marked.set()
     killer.join()
     assert killed and marks.score == 8
+
+
+@linux_only
+def test_a_worker_that_dies_before_an_example_is_run_again_is_replaced():
+    program = build({"scaling.py": ZSCORE.encode()}, COURSE.chapter_of)
+    X = np.array([[0.0], [2.0]])
+    with (
+        closing(launcher("required", ())) as started,
+        closing(Runner(started, program, 0)) as runner,
+    ):
+        runner.call(["zscore"], [X])
+        worker = psutil.Process(runner._worker.process.pid)
+        worker.kill()
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+        with runner.aside() as other, pytest.raises(Stopped):
+            other.load(program)
+        assert runner.call(["zscore"], [X]).value.tolist() == [[-1], [1]]
+        assert len(started.losses) == 1
 
 
 def test_code_that_kills_its_own_worker_fails_that_exercise_alone():

@@ -85,10 +85,8 @@ class Runner:
             self._worker, self._called, other._worker = other._worker, other._called, None
         self.begin_exercise()
         # A worker that has just been killed is replaced like any other.
-        try:
+        with contextlib.suppress(Stopped):
             self.load(self.program)
-        except Stopped:
-            self.close()
 
     def begin_exercise(self) -> None:
         """What was called before has no effect on what follows, and its objects may be gone."""
@@ -113,9 +111,11 @@ class Runner:
         return {name: line for name, line in imports.items() if name in self._missing_libraries}
 
     def load(self, program: Program) -> None:
-        """Run another version of the code from here on."""
+        """Run another version of the code from here on. Raises Stopped if the worker has died."""
         self.program = program
-        if self._worker:
+        if not self._worker:
+            return
+        try:
             self._worker.send(
                 kind="load",
                 program=program.for_worker(self.banned),
@@ -123,6 +123,9 @@ class Runner:
                 spies=self.spies,
                 seed=self.seed,
             )
+        except Stopped:
+            self.close()
+            raise
 
     def _prepare_scratch(self) -> None:
         scratch = self.launcher.scratch
