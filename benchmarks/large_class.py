@@ -1,4 +1,4 @@
-"""What a large class costs: memory, a later run of `grade`, and one decision.
+"""What a large class costs: memory, a later run of `grade`, one decision, and a term's total.
 
     python benchmarks/large_class.py            # 3,000 students; a few minutes
     python benchmarks/large_class.py --full     # and really mark them all
@@ -11,6 +11,7 @@ worked out from those 40. Everything else that `grade` does is really done, for 
 import argparse
 import contextlib
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,7 @@ from iriskit.grading import pool
 
 REALLY_MARKED = 40
 REPEATS = 21
+WEEKS = 12
 MB = 1 << 20
 SAVED = re.compile(rb"Saved (\S+) s")
 
@@ -121,6 +123,17 @@ def time_the_record(out):
     return median_milliseconds(read), median_milliseconds(decide)
 
 
+def time_the_term(out):
+    """`total`, of a term in which every week has these marks."""
+    weeks = [out.with_name(f"week{number}") for number in range(WEEKS)]
+    for week in weeks:
+        shutil.copytree(out, week, ignore=shutil.ignore_patterns("feedback", "code", "sources"))
+    command = [sys.executable, "-m", "iriskit", "total", *weeks, "--out", out.with_name("term.csv")]
+    start = time.perf_counter()
+    subprocess.run(command, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
 def measure(root, size, options):
     root.mkdir()
     numbers, out = range(1000, 1000 + size), root / "marks"
@@ -141,6 +154,7 @@ def measure(root, size, options):
         print(
             f"  {label}: {seconds:.2f} s ({cpu:.2f} s of CPU), {seconds / first:.2%} of the first"
         )
+    print(f"  the total of {WEEKS} weeks: {time_the_term(out):.2f} s")
     print("  one student's mark {:.1f} ms, one decision {:.1f} ms".format(*time_the_record(out)))
 
 
