@@ -90,7 +90,7 @@ def test_a_course_of_format_1_is_released_and_marked(tmp_path):
         files = {each.name: archive.extractfile(each).read() for each in archive if each.isfile()}
     root = write(tmp_path / "course", files | {"data/holdout.csv": "1,2"})
     write(root, {"data/iris.csv": (ROOT / "data" / "iris.csv").read_bytes()})
-    assert "1 wrong answers: 0 not" in iriskit("verify", "centre", "--course", root).stdout
+    assert "1 wrong answer: 0 not" in iriskit("verify", "centre", "--course", root).stdout
     iriskit("release", tmp_path / "handout", "--format=notebook", "--course", root)
     assert (tmp_path / "handout" / "iris.ipynb").is_file()
     assert list(tree(tmp_path / "handout" / "data")) == ["iris.csv"]

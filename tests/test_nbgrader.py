@@ -129,6 +129,14 @@ class Nbgrader:
         }
 
 
+@pytest.fixture(scope="module", autouse=True)
+def activated_environment():
+    """nbgrader looks for `alembic` and for its kernel's Python on PATH."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        yield
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     course = Nbgrader(tmp_path_factory.mktemp("nbgrader"))
@@ -259,11 +267,9 @@ def test_a_second_assignment_is_marked_apart(course):
     assert (row["id"], row["score"], row["max_score"]) == ("a", 0, WEEK_2.max_score)
 
 
-def test_validate_fails_a_stub_and_says_why(course, monkeypatch):
+def test_validate_fails_a_stub_and_says_why(course):
     from nbgrader.validator import Validator
 
-    # So that nbgrader finds this environment's kernel.
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     found = Validator().validate(str(course.root / "release/week_1/iris.ipynb"))
     told = [each["raw_error"] for each in found["failed"]]
     assert "zscore: not started" in told[0] and not any("Partial credit" in each for each in told)
