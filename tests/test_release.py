@@ -161,6 +161,7 @@ def test_nothing_that_students_get_holds_a_secret(released, secrets, tmp_path):
     assert len(leaks(secrets, tree(released("gradescope")))) > 500
 
 
+@pytest.mark.installation
 def test_a_handout_installs_by_itself_and_says_that_hidden_checks_remain(released, tmp_path):
     options = ["--only=zscore", "--only=knn_predict", "--points=zscore=20"]
     handout = Path(shutil.copytree(released("py", *options), tmp_path / "handout"))
@@ -301,6 +302,7 @@ def autograder(released, tmp_path_factory):
 
 
 @linux_only
+@pytest.mark.installation
 @pytest.mark.parametrize("has_landlock", [True, pytest.param(False, marks=root_only)])
 def test_same_marks_on_gradescope_whose_files_are_out_of_reach(autograder, has_landlock):
     for student, answers in ANSWERS.items():
@@ -315,6 +317,7 @@ def test_same_marks_on_gradescope_whose_files_are_out_of_reach(autograder, has_l
     assert "only a.pdf" in autograder({"a.pdf": ""}, has_landlock)["output"]
 
 
+@pytest.mark.installation
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_kit_works_outside_the_checkout(source, wheel, tmp_path):
     requirements = [wheel]
